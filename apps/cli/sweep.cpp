@@ -1,0 +1,83 @@
+#include "apps/jobs/sweep.hpp"
+
+#include <algorithm>
+
+#include "apps/cli/printing.hpp"
+#include "apps/cli/results.hpp"
+#include "apps/cli/supervisor.hpp"
+#include "apps/cli/terminal.hpp"
+#include "apps/web/report.hpp"
+#include "framework/graph/files.hpp"
+
+namespace foreflow::cli {
+namespace {
+
+using jobs::Trial;
+
+std::string label_of(const Trial& trial) {
+  std::string label;
+  for (const auto& [name, value] : trial.settings) label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+  return label.empty() ? trial.result.label : label;
+}
+
+/// The mean of each point of the grid, and plots of the best few on the first file.
+std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::size_t files) {
+  constexpr std::size_t plotted = 6;
+  const std::size_t points = trials.size() / files;
+  web::Section means{fmt::format("{}: mean of each setting over the files that it ran on", bench.predictor.label())};
+  for (std::size_t point = 0; point < points; ++point) {
+    std::vector<std::vector<jobs::Result>> results;
+    for (std::size_t t = point; t < trials.size(); t += points) {
+      if (trials[t].done && trials[t].error.empty()) results.push_back({trials[t].result});
+    }
+    if (!results.empty()) means.results.emplace_back(jobs::mean_results(results).front()).label = label_of(trials[point]);
+  }
+
+  std::vector<Trial> best;
+  for (const Trial& trial : trials) {
+    const bool usable = trial.done && trial.error.empty() && !is_missing(trial.result.score.figures.at("gain_db"));
+    if (usable && (best.empty() || best.front().file == trial.file)) best.emplace_back(trial).done = false;
+  }
+  std::ranges::sort(best, std::greater{}, [](const Trial& trial) { return trial.result.score.figures.at("gain_db"); });
+  best.resize(std::min(best.size(), plotted));
+  bench.observed = true;
+  bench.on_done = nullptr;
+  bench.run(best);
+  web::Section plots{best.empty() ? "" : "The best settings on " + best.front().file};
+  for (const Trial& trial : best) {
+    if (trial.done) plots.results.emplace_back(trial.result).label = label_of(trial);
+  }
+  return web::report_page("Sweep", {means, plots});
+}
+
+}  // namespace
+
+void sweep(const Arguments& given) {
+  Arguments arguments = given;
+  if (arguments.output.empty()) arguments.output = "-";
+  check_files(all_files(arguments));
+  std::vector<jobs::Axis> grid;
+  std::ranges::transform(arguments.ranges, std::back_inserter(grid), jobs::parse_axis);
+  std::vector<Trial> trials = jobs::sweep_trials(arguments.inputs, grid, arguments.skip);
+
+  const Interruption interruption;
+  jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};
+  bench.cancelled = &interruption.requested;
+  std::size_t done = 0;
+  std::size_t failed = 0;
+  {
+    StatusLines status;
+    bench.on_done = [&](const Trial& trial) {
+      failed += trial.error.empty() ? 0 : 1;
+      status.show_progress(static_cast<double>(++done) / static_cast<double>(trials.size()));
+    };
+    bench.run(trials);
+  }
+  if (failed == trials.size()) refuse({}, "{}", trials.front().error);
+  write_file(arguments.output, jobs::sweep_csv(grid, trials));
+  if (!arguments.report.empty()) write_file(arguments.report, report_of(bench, trials, arguments.inputs.size()));
+  if (failed > 0) warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});
+  if (done < trials.size()) warn({fmt::format("stopped after {} of {} runs", done, trials.size())});
+}
+
+}  // namespace foreflow::cli

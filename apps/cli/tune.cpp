@@ -1,0 +1,38 @@
+#include "apps/jobs/tune.hpp"
+
+#include <algorithm>
+
+#include "apps/cli/printing.hpp"
+#include "apps/cli/results.hpp"
+#include "apps/cli/supervisor.hpp"
+#include "apps/cli/terminal.hpp"
+#include "framework/graph/files.hpp"
+
+namespace foreflow::cli {
+
+void tune(const Arguments& given) {
+  Arguments arguments = given;
+  if (arguments.output.empty()) arguments.output = "-";
+  check_files(all_files(arguments));
+  const Interruption interruption;
+  jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};
+  bench.cancelled = &interruption.requested;
+  std::vector<jobs::Knob> knobs;
+  std::ranges::transform(arguments.ranges, std::back_inserter(knobs), jobs::Knob::parse);
+  if (knobs.empty()) knobs = jobs::usual_knobs(bench, arguments.inputs.front());
+
+  StatusLines status;
+  const jobs::Tuning tuning = jobs::tune(bench, arguments.inputs, knobs, arguments.figure, arguments.budget,
+                                         [&](double fraction) { status.show_progress(fraction); });
+  status.show("");
+  write_file(arguments.output, bench.configured(tuning.settings).yaml());
+
+  std::string text = tuning.settings.empty() ? "Nothing that was tried beat the settings as they were.\n" : "";
+  for (const auto& [name, value] : tuning.settings) text += fmt::format("{} = {}\n", name, value);
+  text += "\n" + aligned({{"mean " + arguments.figure, "before", "after"},
+                          {"tuned on", fixed(tuning.tuned.before), fixed(tuning.tuned.after)},
+                          {"held out", fixed(tuning.held_out.before), fixed(tuning.held_out.after)}});
+  print(text + "\nHeld out: " + tuning.held_out_data + "\n", arguments.output == "-");
+}
+
+}  // namespace foreflow::cli

@@ -1,0 +1,78 @@
+#include "apps/jobs/contest.hpp"
+
+#include <algorithm>
+
+namespace foreflow::jobs {
+namespace {
+
+std::string score_name(const std::string& node) {
+  return node + " score";
+}
+
+}  // namespace
+
+Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors, const std::string& skip) {
+  if (source) {
+    graph.nodes.set("input", *source);
+  } else {
+    graph.input("input").output("out", "input");
+  }
+  for (const Predictor& predictor : predictors) {
+    std::string label = predictor.label();
+    const auto taken = [&] { return std::ranges::find(entrants_, label, &Entrant::label) != entrants_.end(); };
+    for (int copy = 2; taken(); ++copy) label = fmt::format("{} ({})", predictor.label(), copy);
+    std::string node = label.substr(0, 150);
+    std::ranges::replace_if(node, [](char c) { return std::string_view("./$[").find(c) != std::string_view::npos; }, '_');
+    while (node.empty() || node == "input" || graph.nodes.find(node)) node += '_';
+    entrants_.push_back({label, node});
+    predictor.add_to(graph, options, node, "input");
+    graph.node(score_name(node), "metrics", {{"target", "input"}, {"prediction", node}, {"skip", Value(skip, {"--skip"})}});
+  }
+}
+
+std::vector<Result> Contest::results(const Summary& summary) const {
+  std::vector<Result> results;
+  for (const Entrant& entrant : entrants_) {
+    Result& result = results.emplace_back(Result{entrant.label});
+    for (const Summary::Entry& entry : summary.nodes) {
+      if (entry.name == score_name(entrant.node)) result.score = entry.report;
+      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node) result.nanoseconds += 1e9 * entry.seconds;
+    }
+    result.nanoseconds /= static_cast<double>(summary.frames);
+  }
+  return results;
+}
+
+std::vector<Predictor> field_of(const std::vector<std::string>& with) {
+  std::vector<std::string> names = with;
+  if (names.empty()) names = {"auto", "prnn", "cern", "rls", "nlms", "lms"};
+  if (std::ranges::find(names, "previous") == names.end()) names.emplace_back("previous");
+  return {names.begin(), names.end()};
+}
+
+std::vector<Result> mean_results(const std::vector<std::vector<Result>>& inputs) {
+  std::vector<Result> means;
+  for (std::size_t p = 0; p < inputs.front().size(); ++p) {
+    // An input for which a figure is undefined has no part in its mean.
+    const auto combine = [&](auto figure, bool sum) {
+      double total = 0;
+      double count = 0;
+      for (const std::vector<Result>& results : inputs) {
+        if (!std::isfinite(figure(results[p]))) continue;
+        total += figure(results[p]);
+        ++count;
+      }
+      return sum ? total : total / count;
+    };
+    Result& mean = means.emplace_back(Result{inputs.front()[p].label});
+    mean.nanoseconds = combine([](const Result& result) { return result.nanoseconds; }, false);
+    for (const auto& entry : inputs.front()[p].score.figures) {
+      const std::string& name = entry.first;
+      mean.score.figures[name] = combine([&](const Result& result) { return result.score.figures.at(name); },
+                                         name == "scored" || name == "missing");
+    }
+  }
+  return means;
+}
+
+}  // namespace foreflow::jobs

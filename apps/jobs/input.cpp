@@ -1,0 +1,73 @@
+#include "apps/jobs/input.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "framework/core/descriptor.hpp"
+#include "framework/core/text.hpp"
+
+namespace foreflow::jobs {
+namespace {
+
+/// The first bytes of a file or pipe, which stay in it.
+std::string peek(int descriptor) {
+  std::array<char, 4> start{};
+  std::array<int, 2> ends{};
+  ssize_t count = pread(descriptor, start.data(), start.size(), 0);
+  if (count < 0 && pipe2(ends.data(), O_CLOEXEC) == 0) {
+    const Descriptor reading(ends[0]);
+    const Descriptor writing(ends[1]);
+    if (tee(descriptor, writing.get(), start.size(), 0) > 0) count = read(reading.get(), start.data(), start.size());
+  }
+  return {start.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+}
+
+bool holds_audio(const std::string& input) {
+  if (names_audio(input)) return true;
+  std::error_code ignored;
+  // Opening a named pipe just to look would end its writer.
+  if (std::filesystem::is_fifo(input, ignored) && !input.starts_with("/dev/")) return false;
+  const std::string start = peek(input == "-" ? STDIN_FILENO : Descriptor(open(input.c_str(), O_RDONLY | O_CLOEXEC)).get());
+  static constexpr std::array signatures{"RIFF", "RIFX", "RF64", "fLaC", "OggS", "FORM", ".snd", "ID3\2", "ID3\3", "ID3\4", "\xFF\xFB"};
+  return std::ranges::any_of(signatures, [&](const char* signature) { return start.starts_with(signature); });
+}
+
+}  // namespace
+
+bool names_audio(const std::string& path) {
+  static constexpr std::array extensions{".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff",
+                                         ".au",  ".caf",  ".w64", ".rf64", ".m4a", ".aac", ".wma"};
+  return std::ranges::find(extensions, lower_case(std::filesystem::path(path).extension().string())) != extensions.end();
+}
+
+Value source_for(const std::string& input, const InputOptions& options) {
+  Value source = Value::map();
+  const auto set = [&](const std::string& key, const std::string& text) {
+    if (!text.empty()) source.set(key, {text, {"--" + key}});
+  };
+  const auto as_typed = [](const std::string& text) { return Value(text.starts_with('$') ? "$" + text : text); };
+  set("rate", options.rate);
+  if (input == "mic" || input.starts_with("mic:")) {
+    source.set("type", "microphone");
+    if (input != "mic") source.set("device", as_typed(input.substr(4)));
+    return source;
+  }
+  source.set("path", as_typed(input));
+  if (holds_audio(input)) {
+    source.set("type", "audio_in");
+    set("channel", options.channel);
+    return source;
+  }
+  source.set("type", "csv_in");
+  set("separator", options.separator);
+  set("decimal", options.decimal);
+  std::vector<Value> columns;
+  std::ranges::transform(options.columns, std::back_inserter(columns), as_typed);
+  if (!columns.empty()) source.set("column", Value::list(columns));
+  return source;
+}
+
+}  // namespace foreflow::jobs

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/graph/load.hpp"
+
+namespace foreflow::jobs {
+
+/// Something that predicts a signal, as named after `--with`.
+class Predictor {
+ public:
+  /// A type or a graph file, and then perhaps settings: "rls:order=32,forgetting=0.99". The file
+  /// holds a subgraph with one input, or a whole graph that scores a prediction of its one source.
+  explicit Predictor(const std::string& text);
+  Predictor(const Description& graph, std::string label);
+
+  /// A parameter of the type or graph, or `node.parameter` inside it.
+  void set(const std::string& name, const Value& value);
+
+  /// Adds it to `job` as the node `name`, reading `input`.
+  void add_to(Description& job, LoadOptions& options, const std::string& name, const std::string& input) const;
+  /// By itself, for a `Processor`: its node is called "predictor", as in `foreflow predict`.
+  [[nodiscard]] Description hosted(LoadOptions& options) const;
+  /// A subgraph file for it, with every setting written in.
+  [[nodiscard]] std::string yaml() const;
+
+  [[nodiscard]] const std::string& label() const { return label_; }
+
+ private:
+  std::string label_;
+  Value node_ = Value::map();
+  std::optional<Description> graph_;
+};
+
+/// `path`, or if there is no such file, the shipped graph of that name, such as "papers/rls".
+std::string find_graph(const std::string& path);
+
+}  // namespace foreflow::jobs

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "apps/jobs/contest.hpp"
+#include "apps/jobs/input.hpp"
+
+namespace foreflow::jobs {
+
+/// A name and a value, as typed.
+using Assignment = std::pair<std::string, std::string>;
+
+/// One run of one predictor, with some settings, on one file.
+struct Trial {
+  std::string file;
+  std::vector<Assignment> settings{};
+  std::string skip = usual_skip;
+  std::size_t frames = 0;  ///< how many to use; 0 for all
+
+  // The outcome.
+  Result result{};
+  std::size_t frames_read = 0;
+  std::string error{};  ///< why there is no result
+  std::string warning{};
+  bool done = false;
+};
+
+/// What trials have in common.
+struct Bench {
+  Predictor predictor;
+  InputOptions input{};
+  std::size_t threads = 0;  ///< 0: one for each core
+  bool observed = false;    ///< keep traces for plots
+  const std::atomic<bool>* cancelled = nullptr;
+  /// Called, one at a time, as trials end.
+  std::function<void(const Trial&)> on_done{};
+
+  /// A trial that is refused or fails gets its `error`; one that is cancelled stays not `done`.
+  void run(Trial& trial) const;
+  void run(std::vector<Trial>& trials) const;
+  [[nodiscard]] Predictor configured(const std::vector<Assignment>& settings) const;
+};
+
+}  // namespace foreflow::jobs

@@ -1,0 +1,32 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Results must not depend on where the compiler happens to fuse a multiply and an add, so the
+# kernels say where.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+# Boost 1.74's coroutine support does not compile as C++20.
+add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADERS)
+
+# Optimised even inside a project that chose no build type. Only the nodes gain from more.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_compile_options(-O2 -DNDEBUG)
+  set(hot_options -O3)
+endif()
+
+if(FOREFLOW_DEVELOPER)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Werror)
+  # GCC 12 sees overlaps in plain string concatenation, and warns of fences under its own sanitizer.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-tsan>")
+endif()
+
+if(FOREFLOW_SANITIZE)
+  add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  set(hot_options "")
+  add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
+endif()
+
+# Parsing these would otherwise be half of the build.
+set(common_headers <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                   <mutex> <optional> <set> <span> <string> <vector> <fmt/core.h>)

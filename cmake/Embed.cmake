@@ -1,0 +1,15 @@
+# foreflow_embed(TARGET NAME FILE...) compiles text files into TARGET. `#include "NAME.inc"` then
+# stands for a list of {"file name", "content"} pairs.
+function(foreflow_embed target name)
+  set(pairs "")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(file_name "${path}" NAME)
+    file(READ "${path}" content)
+    string(APPEND pairs "{\"${file_name}\", R\"embedded(${content})embedded\"},\n")
+  endforeach()
+  set(folder "${PROJECT_BINARY_DIR}/embedded")
+  file(WRITE "${folder}/${name}.new" "${pairs}")
+  file(COPY_FILE "${folder}/${name}.new" "${folder}/${name}.inc" ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
+endfunction()

@@ -1,0 +1,288 @@
+#include "framework/graph/expand.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "framework/core/limits.hpp"
+#include "framework/core/text.hpp"
+#include "framework/graph/host_ports.hpp"
+#include "framework/graph/scope.hpp"
+#include "framework/graph/settings.hpp"
+#include "framework/graph/splice.hpp"
+#include "framework/graph/subgraphs.hpp"
+
+namespace foreflow {
+namespace {
+
+/// Where a node stands among nested subgraphs.
+struct Place {
+  std::string name;  ///< "outer[1]/inner"
+  std::string path;  ///< "outer/inner": the same for every channel's copy
+  Location where;
+
+  [[nodiscard]] Place inside(const std::string& node, const Location& written_at) const {
+    const auto extend = [&](const std::string& outer) {
+      return outer.empty() ? node : outer + "/" + node;
+    };
+    return {extend(name), extend(path), written_at};
+  }
+};
+
+template <class Items, class Name>
+auto* find_named(const Items& items, const std::string& name, Name name_of) {
+  const auto found = std::ranges::find(items, name, name_of);
+  return found == items.end() ? nullptr : *found;
+}
+
+[[noreturn]] void refuse_unknown_key(const Value& member, const std::string& type,
+                                     const Node& node) {
+  std::vector<std::string> keys;
+  for (const Input* input : node.declared.inputs) keys.push_back(input->name);
+  for (const Parameter* parameter : node.declared.parameters) keys.push_back(parameter->name());
+  refuse(member.key_where, "'{}' has no input or parameter {}; {}", type, quote(member.key),
+         suggest(member.key, keys));
+}
+
+void assign_parameters(Node& node, const std::string& type, const Value& settings) {
+  for (Parameter* parameter : node.declared.parameters) parameter->assign_preset(node.context.where);
+  for (const Value& member : settings.items) {
+    if (Parameter* parameter = find_named(node.declared.parameters, member.key, &Parameter::name)) {
+      parameter->assign(member);
+    } else if (member.key != "type" && !find_named(node.declared.inputs, member.key, &Input::name)) {
+      refuse_unknown_key(member, type, node);
+    }
+  }
+  for (const Parameter* parameter : node.declared.parameters) {
+    if (parameter->given() || !parameter->rules().required) continue;
+    refuse(node.context.where, "{} needs the parameter '{}'; add it. {}", quote(node.context.name),
+           parameter->name(), parameter->help());
+  }
+}
+
+[[noreturn]] void refuse_unwired(const Place& place, const std::string& port) {
+  refuse(place.where, "{} needs the input '{}'; add '{}: NODE'", quote(place.name), port, port);
+}
+
+class Expander {
+ public:
+  Expander(const LoadOptions& options, const Assumptions& assumptions)
+      : options_(options), assumptions_(assumptions) {}
+
+  Expansion expand(const Description& description) {
+    result_.graph.graph_files.push_back(description.where.file);
+    if (description.is_subgraph()) {
+      host(description);
+    } else {
+      add_nodes(description, bind_params(description, settings_.top_level(), {}), {},
+                scopes_.emplace_back());
+    }
+    result_.unused_override = settings_.unused();
+    for (const auto& [name, reference] : channel_sources_) {
+      result_.channel_sources[name] = resolve(reference, result_.graph);
+    }
+    for (const Reference& output : subgraph_outputs_) wires_of(output);
+    for (const Link& link : links_) connect(link);
+    return std::move(result_);
+  }
+
+ private:
+  struct Link {
+    std::size_t vertex;
+    std::size_t input;
+    Reference from;
+  };
+
+  void host(const Description& description) {
+    result_.graph.is_hosted = true;
+    const Description& subgraph = choose_variant(description, description.where);
+    Scope& scope = scopes_.emplace_back();
+    Value settings = settings_.top_level();
+    for (std::size_t i = 0; i < subgraph.inputs.size(); ++i) {
+      const Value& name = subgraph.inputs[i];
+      const std::size_t channels = i < options_.channels.size() ? options_.channels[i] : 1;
+      scope.add(name.scalar("inputs"), name.where).vertex = add_vertex(
+          std::make_shared<HostInput>(channels, options_.rate), "input", {name.text, "", name.where});
+      settings.set(name.text, name);
+    }
+    const Scope::Member whole = add_subgraph(subgraph, settings, {"", "", subgraph.where}, scope);
+    Scope& outside = scopes_.emplace_back();
+    outside.members["graph"] = whole;
+    for (const Value& output : subgraph.outputs.items) {
+      const std::size_t sink = add_vertex(std::make_shared<HostOutput>(output.key), "output",
+                                          {"outputs." + output.key, "", output.key_where});
+      links_.push_back({sink, 0, {&outside, {"graph." + output.key, output.where}}});
+    }
+  }
+
+  void add_nodes(const Description& description, const Value& params, const Place& outer,
+                 Scope& scope) {
+    for (const Value& written : description.nodes.items) {
+      const Place place = outer.inside(written.key, written.key_where);
+      Scope::Member& member = scope.add(written.key, place.where);
+      const Value settings = settings_.for_node(written, params, place.path);
+      const Value* type = settings.find("type");
+      if (!type) refuse(place.where, "{} has no 'type'; add one, such as 'type: gain'", quote(place.name));
+      const auto found = catalog().types.find(type->scalar("type"));
+      if (found != catalog().types.end()) {
+        member.vertex = add_node(found->second, settings, place, scope);
+      } else {
+        member = add_subgraph(choose_variant(subgraphs_.find(*type), type->where), settings, place,
+                              scope);
+      }
+    }
+  }
+
+  std::size_t add_node(const NodeType& type, const Value& settings, const Place& place,
+                       const Scope& scope) {
+    const std::shared_ptr<Node> node = type.make();
+    const std::size_t vertex = add_vertex(node, type.name, place);
+    assign_parameters(*node, type.name, settings);
+    for (std::size_t i = 0; i < node->declared.inputs.size(); ++i) {
+      const Input& input = *node->declared.inputs[i];
+      if (const Value* names = settings.find(input.name)) {
+        links_.push_back({vertex, i, {&scope, *names}});
+      } else if (!input.options.optional) {
+        refuse_unwired(place, input.name);
+      }
+    }
+    return vertex;
+  }
+
+  const Description& choose_variant(const Description& subgraph, const Location& where) {
+    if (subgraph.by_rate.empty()) return subgraph;
+    result_.used_rate = true;
+    for (const Description::Variant& variant : subgraph.by_rate) {
+      if (assumptions_.rate < variant.from_rate) continue;
+      const Description& chosen = subgraphs_.find(variant.type);
+      if (chosen.by_rate.empty()) return chosen;
+      refuse(variant.type.where, "{} has 'by_rate' itself; name one of its subgraphs instead",
+             quote(variant.type.text));
+    }
+    refuse(where, "no entry of 'by_rate' fits; end it with one that has no 'from'");
+  }
+
+  Scope::Member add_subgraph(const Description& subgraph, const Value& settings, const Place& place,
+                             const Scope& outer) {
+    enter(subgraph, place);
+    std::vector<std::string> ports{"type"};
+    for (const Value& input : subgraph.inputs) ports.push_back(input.scalar("inputs"));
+    const Value params = bind_params(subgraph, settings, ports);
+    for (const Value& input : subgraph.inputs) {
+      if (!settings.find(input.text)) refuse_unwired(place, input.text);
+    }
+    std::size_t copies = 1;
+    if (subgraph.per_channel && !subgraph.inputs.empty()) {
+      channel_sources_[place.name] = {&outer, *settings.find(subgraph.inputs.front().text)};
+      const auto assumed = assumptions_.channels.find(place.name);
+      if (assumed != assumptions_.channels.end()) copies = assumed->second;
+    }
+
+    Scope::Member member;
+    for (std::size_t c = 0; c < copies; ++c) {
+      Place copy = place;
+      if (copies > 1) copy.name += fmt::format("[{}]", c + 1);
+      count_node(place);
+      Scope& scope = scopes_.emplace_back();
+      for (const Value& input : subgraph.inputs) {
+        const Reference from{&outer, *settings.find(input.text)};
+        Scope::Member& port = scope.add(input.text, input.where);
+        if (copies == 1) {
+          port.ports["out"] = {from};
+        } else {
+          port.vertex = add_vertex(std::make_shared<Pick>(c, copies), "", copy.inside(input.text, input.where));
+          links_.push_back({*port.vertex, 0, from});
+        }
+      }
+      add_nodes(subgraph, params, copy, scope);
+      for (const Value& output : subgraph.outputs.items) {
+        member.ports[output.key].push_back({&scope, output});
+        subgraph_outputs_.push_back({&scope, output});
+        count_wires(output.where);
+      }
+    }
+    nesting_.pop_back();
+    return member;
+  }
+
+  void enter(const Description& subgraph, const Place& place) {
+    if (std::ranges::find(nesting_, &subgraph) != nesting_.end()) {
+      refuse(place.where, "the subgraph '{}' includes itself; remove this node or change its type",
+             subgraph.where.file);
+    }
+    if (nesting_.size() == limits::subgraph_depth) {
+      refuse(place.where, "subgraphs nest more than {} deep; flatten some", limits::subgraph_depth);
+    }
+    nesting_.push_back(&subgraph);
+  }
+
+  std::size_t add_vertex(const std::shared_ptr<Node>& node, const std::string& type,
+                         const Place& place) {
+    count_node(place);
+    node->context.name = place.name;
+    node->context.where = place.where;
+    result_.graph.vertices.push_back({node, type});
+    result_.graph.vertices.back().wires.resize(node->declared.inputs.size());
+    return result_.graph.vertices.size() - 1;
+  }
+
+  void connect(const Link& link) {
+    std::vector<Wire> wires = wires_of(link.from);
+    const Location& where = link.from.names.where;
+    const Vertex& reader = result_.graph.vertices[link.vertex];
+    const Input& input = *reader.node->declared.inputs[link.input];
+    if (wires.size() > 1 && !input.options.apart) {
+      const Place place{reader.name() + "." + input.name, "", where};
+      const std::size_t join = add_vertex(std::make_shared<Join>(), "", place);
+      attach(join, 0, wires, where);
+      wires = {{join, 0}};
+    }
+    attach(link.vertex, link.input, wires, where);
+  }
+
+  void attach(std::size_t vertex, std::size_t input, const std::vector<Wire>& wires,
+              const Location& where) {
+    Vertex& reader = result_.graph.vertices[vertex];
+    reader.wires[input] = wires;
+    reader.node->declared.inputs[input]->where = where;
+    reader.node->declared.inputs[input]->parts.resize(wires.size());
+  }
+
+  void count_node(const Place& place) {
+    if (++nodes_ <= limits::nodes) return;
+    refuse(place.where, "with its subgraphs expanded, the graph exceeds the limit of {} nodes",
+           limits::nodes);
+  }
+
+  void count_wires(const Location& where, std::size_t count = 1) {
+    wires_ += count;
+    if (wires_ > limits::wires) refuse(where, "the graph exceeds the limit of {} wires", limits::wires);
+  }
+
+  std::vector<Wire> wires_of(const Reference& reference) {
+    std::vector<Wire> wires = resolve(reference, result_.graph);
+    count_wires(reference.names.where, wires.size());
+    return wires;
+  }
+
+  const LoadOptions& options_;
+  const Assumptions& assumptions_;
+  Expansion result_;
+  Settings settings_{options_.overrides};
+  Subgraphs subgraphs_{options_, result_.graph};
+  std::deque<Scope> scopes_;
+  std::vector<Link> links_;
+  std::vector<Reference> subgraph_outputs_;  // checked even when nothing reads them
+  std::map<std::string, Reference> channel_sources_;
+  std::vector<const Description*> nesting_;
+  std::size_t nodes_ = 0;
+  std::size_t wires_ = 0;
+};
+
+}  // namespace
+
+Expansion expand(const Description& description, const LoadOptions& options,
+                 const Assumptions& assumptions) {
+  return Expander(options, assumptions).expand(description);
+}
+
+}  // namespace foreflow

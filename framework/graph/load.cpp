@@ -1,0 +1,149 @@
+#include "framework/graph/load.hpp"
+
+#include <algorithm>
+
+#include "framework/core/limits.hpp"
+#include "framework/core/text.hpp"
+#include "framework/graph/expand.hpp"
+#include "framework/graph/files.hpp"
+#include "framework/graph/leaks.hpp"
+#include "framework/graph/order.hpp"
+#include "framework/graph/widths.hpp"
+
+namespace foreflow {
+namespace {
+
+/// Sources that are open already, by name. Standard input, for one, cannot be opened twice.
+using OpenSources = std::map<std::string, Vertex>;
+
+void settle_lengths(const Node& node, double rate) {
+  for (Parameter* parameter : node.declared.parameters) parameter->settle(rate);
+}
+
+std::vector<FileUse> all_files(const Graph& graph, const LoadOptions& options) {
+  std::vector<FileUse> files;
+  for (const std::string& path : graph.graph_files) {
+    if (!path.empty()) files.push_back({path, Path::Use::read, "the graph"});
+  }
+  for (const Vertex& vertex : graph.vertices) {
+    std::ranges::move(files_of(vertex), std::back_inserter(files));
+  }
+  files.insert(files.end(), options.files.begin(), options.files.end());
+  return files;
+}
+
+void configure(Graph& graph, Environment& environment, OpenSources& open) {
+  for (Vertex& vertex : graph.vertices) {
+    vertex.node->context.environment = &environment;
+    if (vertex.node->role() != Role::source) {
+      vertex.node->configure();
+      continue;
+    }
+    Vertex& known = open[vertex.name()];
+    if (known.node && known.node->context.rate > 0) {
+      settle_lengths(*vertex.node, known.node->context.rate);
+    }
+    if (known.node && identity_of(known) == identity_of(vertex)) {
+      vertex = known;
+    } else {
+      vertex.node->configure();
+      known = vertex;
+    }
+  }
+}
+
+double common_rate(const Graph& graph, const Location& where) {
+  const std::vector<Source*> sources = graph.sources();
+  if (sources.empty()) refuse(where, "the graph has no source; add one, such as 'audio_in'");
+  const Source* first = nullptr;
+  for (const Source* source : sources) {
+    if (source->own_rate() == 0) continue;
+    if (!first) first = source;
+    if (source->own_rate() == first->own_rate()) continue;
+    refuse(source->context.where,
+           "{} runs at {} Hz but {} at {} Hz, and a graph has one rate; give both the same 'rate'",
+           quote(source->context.name), source->own_rate(), quote(first->context.name),
+           first->own_rate());
+  }
+  return first ? first->own_rate() : std::ranges::min(sources, {}, &Source::usual_rate)->usual_rate();
+}
+
+/// Returns false, having corrected the assumptions, if the graph must be expanded again.
+bool shape(Expansion& expansion, Assumptions& assumptions, const Location& where) {
+  Graph& graph = expansion.graph;
+  graph.rate = common_rate(graph, where);
+  if (std::exchange(assumptions.rate, graph.rate) != graph.rate && expansion.used_rate) return false;
+  for (const Vertex& vertex : graph.vertices) {
+    if (vertex.inherited) continue;
+    vertex.node->context.rate = graph.rate;
+    settle_lengths(*vertex.node, graph.rate);
+  }
+  graph.units = order_units(graph);
+  infer_widths(graph);
+
+  bool confirmed = true;
+  for (const auto& [name, wires] : expansion.channel_sources) {
+    std::size_t width = 0;
+    for (const Wire& wire : wires) width += graph.output(wire).width;
+    std::size_t& assumed = assumptions.channels.try_emplace(name, 1).first->second;
+    confirmed = std::exchange(assumed, width) == width && confirmed;
+  }
+  return confirmed;
+}
+
+/// Tells the inputs that ask what their channels are.
+void describe_channels(const Graph& graph, Tracer& tracer) {
+  for (const Vertex& vertex : graph.vertices) {
+    for (Input* input : vertex.node->declared.inputs) {
+      for (std::size_t c = 0; input->options.described && c < input->width(); ++c) {
+        const Strand strand = tracer.feeding(*input, c);
+        input->channels.push_back(
+            {tracer.name_of(strand),
+             graph.output(tracer.origin(strand, true).strand.wire).options.normalised});
+      }
+    }
+  }
+}
+
+void prepare(const Graph& graph) {
+  for (const Unit& unit : graph.units) {
+    for (const std::size_t v : unit.vertices) {
+      if (!graph.vertices[v].inherited) graph.vertices[v].node->check();
+    }
+  }
+  Tracer tracer(graph);
+  check_leaks(graph, tracer);
+  describe_channels(graph, tracer);
+  for (const Vertex& vertex : graph.vertices) {
+    if (!vertex.inherited) vertex.node->prepare();
+  }
+}
+
+}  // namespace
+
+Graph load_graph(const Description& description, const LoadOptions& options,
+                 Environment& environment, const Graph* previous) {
+  OpenSources open;
+  Assumptions assumptions{options.rate, {}};
+  if (previous) {
+    assumptions.rate = previous->rate;
+    for (const Vertex& vertex : previous->vertices) {
+      if (vertex.node->role() == Role::source) (open[vertex.name()] = vertex).inherited = true;
+    }
+  }
+  for (std::size_t pass = 0; pass < 2 * limits::subgraph_depth; ++pass) {
+    Expansion expansion = expand(description, options, assumptions);
+    Graph& graph = expansion.graph;
+    graph.files = all_files(graph, options);
+    check_files(graph.files);
+    configure(graph, environment, open);
+    if (!shape(expansion, assumptions, description.where)) continue;
+    if (expansion.unused_override) std::rethrow_exception(expansion.unused_override);
+    check_size(graph);
+    prepare(graph);
+    return std::move(graph);
+  }
+  refuse(description.where, "the widths of the 'per_channel' subgraphs never settle");
+}
+
+}  // namespace foreflow

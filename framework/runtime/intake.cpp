@@ -1,0 +1,133 @@
+#include "framework/runtime/intake.hpp"
+
+#include <algorithm>
+
+#include "framework/core/text.hpp"
+#include "framework/runtime/blame.hpp"
+
+namespace foreflow {
+
+Intake::Intake(const Graph& graph, const Environment& environment, std::size_t first_frame)
+    : environment_(environment),
+      inputs_of_(graph.units.size()),
+      counts_(graph.units.size()),
+      clock_(first_frame) {
+  std::vector<std::size_t> unit_of(graph.vertices.size());
+  std::vector<bool> read(graph.units.size());
+  for (std::size_t u = 0; u < graph.units.size(); ++u) {
+    for (const std::size_t v : graph.units[u].vertices) unit_of[v] = u;
+    for (const std::size_t v : graph.units[u].vertices) {
+      const Vertex& vertex = graph.vertices[v];
+      if (auto* source = dynamic_cast<Source*>(vertex.node.get())) {
+        feeds_.push_back({source, u, first_frame});
+      }
+      if (vertex.node->role() == Role::sink) sinks_.push_back(u);
+      for (const auto& wires : vertex.wires) {
+        for (const Wire& wire : wires) {
+          if (unit_of[wire.vertex] == u) continue;
+          inputs_of_[u].push_back(unit_of[wire.vertex]);
+          read[unit_of[wire.vertex]] = true;
+        }
+      }
+    }
+  }
+  if (sinks_.empty()) {
+    for (std::size_t u = 0; u < read.size(); ++u) {
+      if (!read[u]) sinks_.push_back(u);
+    }
+  }
+  std::ranges::stable_sort(feeds_, std::greater{}, [](const Feed& feed) { return feed.source->supply(); });
+}
+
+std::optional<std::size_t> Intake::pull(Feed& feed, std::size_t from, std::size_t to) {
+  const Output& out = *feed.source->declared.outputs.front();
+  std::optional<std::size_t> count;
+  try {
+    count = feed.source->read({out[from].data(), (to - from) * out.width});
+  } catch (...) {
+    failed_ = true;
+    rethrow_from(*feed.source);
+  }
+  feed.total += count.value_or(0);
+  if (count == 0) {
+    feed.ended = true;
+    note_end();
+  }
+  return count;
+}
+
+void Intake::read(std::size_t most, Batch& batch) {
+  batch.first_frame = clock_;
+  batch.frames = 0;
+  for (Feed& feed : feeds_) {
+    std::size_t count = 0;
+    if (batch.frames == 0 && !feed.ended) {  // The first to deliver decides the block's length.
+      if (exhausted_ && feed.source->supply() != Source::Supply::stored) continue;
+      const auto first = pull(feed, 0, most);
+      if (!first) return;
+      batch.frames = count = *first;
+      batch.arrival = feed.source->arrival();
+    }
+    while (count < batch.frames && !feed.ended) {
+      const auto more = pull(feed, count, batch.frames);
+      count += more.value_or(0);
+      if (!more && (environment_.stopping || environment_.failed)) feed.ended = ragged_ = true;
+    }
+    counts_[feed.unit] = count;
+  }
+  clock_ += batch.frames;
+  if (!ragged_) return;
+  for (const Feed& feed : feeds_) {
+    if (feed.total <= batch.first_frame) counts_[feed.unit] = 0;
+  }
+  spread(counts_, batch.frames);
+  batch.frames_of = counts_;
+}
+
+void Intake::spread(std::vector<std::size_t>& counts, std::size_t otherwise) const {
+  for (std::size_t u = feeds_.size(); u < counts.size(); ++u) {
+    counts[u] = otherwise;
+    for (const std::size_t input : inputs_of_[u]) counts[u] = std::min(counts[u], counts[input]);
+  }
+}
+
+void Intake::note_end() {
+  ragged_ = true;
+  std::vector<std::size_t> alive(counts_.size());
+  for (const Feed& feed : feeds_) alive[feed.unit] = feed.ended ? 0 : 1;
+  spread(alive, std::ranges::all_of(feeds_, &Feed::ended) ? 0 : 1);
+  exhausted_ = std::ranges::none_of(sinks_, [&](std::size_t sink) { return alive[sink] != 0; });
+}
+
+std::vector<std::size_t> Intake::totals() const {
+  std::vector<std::size_t> totals(counts_.size());
+  for (const Feed& feed : feeds_) totals[feed.unit] = feed.total;
+  spread(totals, clock_);
+  return totals;
+}
+
+std::size_t Intake::frames() const {
+  const std::vector<std::size_t> total = totals();
+  std::size_t longest = 0;
+  for (const std::size_t sink : sinks_) longest = std::max(longest, total[sink]);
+  return longest;
+}
+
+std::vector<std::string> Intake::cut_off() const {
+  const std::vector<std::size_t> total = totals();
+  std::vector<std::optional<std::size_t>> used(total.size());
+  for (const std::size_t sink : sinks_) used[sink] = total[sink];
+  for (std::size_t u = used.size(); u-- > 0;) {
+    for (const std::size_t input : inputs_of_[u]) used[input] = std::max(used[input], used[u]);
+  }
+  std::vector<std::string> warnings;
+  for (const Feed& feed : feeds_) {
+    const std::size_t frames = used[feed.unit].value_or(feed.total);
+    if (frames == feed.total || feed.source->supply() == Source::Supply::endless) continue;
+    warnings.push_back(fmt::format("{} was cut off after {} frames, because a shorter source ended",
+                                   quote(feed.source->context.name), frames));
+  }
+  return warnings;
+}
+
+}  // namespace foreflow

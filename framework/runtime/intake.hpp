@@ -1,0 +1,60 @@
+#pragma once
+
+#include "framework/graph/graph.hpp"
+
+namespace foreflow {
+
+/// How much of a block each unit has to work on.
+struct Batch {
+  std::size_t first_frame = 0;
+  std::size_t frames = 0;
+  std::optional<Clock::time_point> arrival;
+  /// Once a source has ended, the count for each unit: that of its shortest input. Else empty.
+  std::vector<std::size_t> frames_of;
+};
+
+/// Reads a graph's sources in step, and knows when the graph has ended.
+class Intake {
+ public:
+  /// `first_frame` is how many frames an earlier graph of this run has had.
+  Intake(const Graph& graph, const Environment& environment, std::size_t first_frame);
+
+  /// Reads up to `most` frames. Leaves `batch.frames` 0 if none came in time.
+  void read(std::size_t most, Batch& batch);
+
+  /// True once every sink has lost one of its sources.
+  [[nodiscard]] bool exhausted() const { return exhausted_; }
+  [[nodiscard]] bool has_failed() const { return failed_; }
+  /// How many frames the longest-lived sink has been sent.
+  [[nodiscard]] std::size_t frames() const;
+  /// How many frames the longest source has given.
+  [[nodiscard]] std::size_t clock() const { return clock_; }
+  /// A warning for each source that had frames left which no sink used.
+  [[nodiscard]] std::vector<std::string> cut_off() const;
+
+ private:
+  struct Feed {
+    Source* source;
+    std::size_t unit;
+    std::size_t total;
+    bool ended = false;
+  };
+
+  std::optional<std::size_t> pull(Feed& feed, std::size_t from, std::size_t to);
+  /// Given the sources' entries, fills in each other unit's as the least of its inputs'.
+  void spread(std::vector<std::size_t>& counts, std::size_t otherwise) const;
+  [[nodiscard]] std::vector<std::size_t> totals() const;
+  void note_end();
+
+  const Environment& environment_;
+  std::vector<Feed> feeds_;  ///< those that set the pace come first
+  std::vector<std::vector<std::size_t>> inputs_of_;
+  std::vector<std::size_t> sinks_;
+  std::vector<std::size_t> counts_;
+  std::size_t clock_;
+  bool failed_ = false;
+  bool ragged_ = false;
+  bool exhausted_ = false;
+};
+
+}  // namespace foreflow

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <boost/lockfree/spsc_queue.hpp>
+#include <deque>
+#include <thread>
+
+#include "framework/core/doorbell.hpp"
+#include "framework/core/pacer.hpp"
+#include "framework/runtime/buffers.hpp"
+#include "framework/runtime/latencies.hpp"
+#include "framework/runtime/stage.hpp"
+
+namespace foreflow {
+
+/// Runs a planned graph. The caller's thread reads the sources and runs the first stage. Each other
+/// stage has a thread, and a fixed set of slots, each holding one block, goes round the stages.
+class Pipeline {
+ public:
+  struct Times {
+    std::vector<double> vertices;  ///< seconds at work
+    std::vector<double> waits;     ///< seconds that each stage waited for its queue
+    std::map<std::string, double> latency;
+  };
+
+  Pipeline(const Graph& graph, const Plan& plan, Environment& environment, bool timed,
+           std::size_t first_frame = 0);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline();
+
+  /// Sends up to `most` frames, at most one block, on their way. Returns how many.
+  std::size_t advance(std::size_t most);
+  /// Waits until every frame sent has been through every stage. The nodes are then at rest, and
+  /// the caller may touch them. Throws what a stage has thrown.
+  void drain();
+
+  [[nodiscard]] const Intake& intake() const { return intake_; }
+  /// Call when drained, if `timed`.
+  [[nodiscard]] Times times() const;
+
+ private:
+  static constexpr std::size_t slots_in_flight = 16;
+
+  struct Station {
+    Station(Stage work, std::size_t threads) : bell(threads), stage(std::move(work)) {}
+    Doorbell bell;
+    boost::lockfree::spsc_queue<std::size_t, boost::lockfree::capacity<slots_in_flight>> inbox;
+    Stage stage;
+    Clock::duration waited{};
+    std::exception_ptr failure;
+  };
+
+  std::size_t read(std::size_t slot, std::size_t most);
+  std::size_t advance_alone(std::size_t most);
+  std::size_t advance_together(std::size_t most);
+  void run_stage(std::size_t index, std::size_t slot);
+  void serve(std::size_t index);
+  void take_back_slot();
+  void pass_on(std::size_t from, std::size_t slot);
+
+  const Graph& graph_;
+  Environment& environment_;
+  std::size_t block_;
+  bool insist_;
+  bool timed_;
+  Intake intake_;
+  std::vector<Batch> batches_;
+  Buffers buffers_;
+  std::vector<std::size_t> idle_slots_;
+  std::deque<Station> stations_;
+  Pacer pacer_;
+  Latencies latencies_;
+  Clock::duration reading_{};
+  std::atomic<bool> closing_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace foreflow

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <mutex>
+
+#include "framework/graph/load.hpp"
+#include "framework/runtime/plan.hpp"
+#include "framework/runtime/summary.hpp"
+
+namespace foreflow {
+
+class Pipeline;
+
+struct RunOptions {
+  std::size_t threads = 0;  ///< 0: as many as help
+  std::size_t block = 0;    ///< 0: whatever is fastest
+  double duration = 0;      ///< in seconds of signal; 0: until the input ends
+  std::size_t frames = 0;   ///< the same in frames
+  bool real_time = false;   ///< hold stored input to the pace of its sample rate
+  /// While this is set, the run behaves as after `Session::stop`.
+  const std::atomic<bool>* cancelled = nullptr;
+  bool timed = false;       ///< measure each node's cost
+  bool observed = false;    ///< keep traces for plots
+};
+
+/// One run of a graph that has its own sources and sinks.
+class Session {
+ public:
+  using Task = std::function<void(Session&)>;
+
+  /// Loads and plans the graph. Touches no output.
+  Session(const Description& description, LoadOptions load, const RunOptions& options = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// Runs to the end on the calling thread, and flushes every sink. Call it once.
+  void run();
+
+  // For any thread.
+  /// Makes `run` return once the frames already read have been delivered.
+  void stop() { environment_.stopping = true; }
+  /// Makes `run` fail at once, even if a sink is waiting for its reader.
+  void abort() { environment_.failed = environment_.stopping = true; }
+  /// Has `run` call `task` between two blocks, while every node is at rest.
+  void post(Task task);
+  [[nodiscard]] std::size_t frames_read() const { return frames_read_; }
+
+  // For a task, or for before and after `run`.
+  [[nodiscard]] const Graph& graph() const { return *graph_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] std::optional<std::size_t> expected_frames() const;
+  [[nodiscard]] bool is_live() const { return environment_.irreplaceable; }
+  /// Whether the run failed only because a live source did, which leaves every node sound.
+  [[nodiscard]] bool lost_live_source() const { return lost_live_source_; }
+  Summary summary(Report::Detail detail = Report::Detail::figures);
+  /// For a task only. Unchanged nodes carry on; after a `Refusal` the old graph does.
+  void reload(const Description& description);
+
+ private:
+  void adopt(std::unique_ptr<Graph> graph, std::size_t first_frame);
+  void refuse_rewrites(const Graph& graph) const;
+  void stream();
+  /// Waits until more frames are due, and returns how many may be read.
+  std::size_t frames_due();
+  void run_tasks();
+
+  LoadOptions load_;
+  RunOptions options_;
+  Environment environment_;
+  std::unique_ptr<Graph> graph_;
+  Plan plan_;
+  std::unique_ptr<Pipeline> pipeline_;
+  std::size_t first_frame_ = 0;  ///< of the present graph
+  std::size_t last_frame_ = std::numeric_limits<std::size_t>::max();
+  std::atomic<std::size_t> frames_read_ = 0;
+  std::vector<std::shared_ptr<Node>> started_;
+  std::vector<FileUse> written_;
+  bool lost_live_source_ = false;
+  Report retired_;  ///< what nodes that a reload removed had to say
+  std::chrono::steady_clock::time_point began_;
+  std::optional<std::chrono::steady_clock::time_point> ended_ = began_;
+
+  std::mutex mailbox_mutex_;
+  std::vector<Task> mailbox_;
+  std::atomic<bool> mail_ = false;
+};
+
+}  // namespace foreflow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "framework/runtime/intake.hpp"
+
+namespace foreflow {
+
+/// Runs a range of a graph's units on one block after another.
+class Stage {
+ public:
+  Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed);
+
+  /// A node's failure comes out with the node's name and the frame's number.
+  void run(const Batch& batch);
+  /// Adds the time spent to each vertex's entry. A loop's is shared out by estimated cost.
+  void add_times(std::vector<double>& seconds) const;
+
+ private:
+  struct Call {
+    Node::Step step;
+    Node* node;
+  };
+  struct Task {
+    Node* node;  ///< null for a loop
+    std::vector<Call> loop;
+    std::size_t unit;
+    Clock::duration spent{};
+  };
+
+  const Graph& graph_;
+  std::vector<Task> tasks_;
+  bool timed_;
+};
+
+}  // namespace foreflow

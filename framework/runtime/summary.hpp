@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "framework/core/report.hpp"
+
+namespace foreflow {
+
+/// What a run has done so far.
+struct Summary {
+  struct Entry {
+    std::string name;
+    std::string type;
+    std::string placement;
+    double seconds = 0;  ///< at work, if the run is timed
+    Report report;
+  };
+
+  std::size_t frames = 0;
+  std::size_t dropped_frames = 0;
+  double rate = 0;
+  double seconds = 0;
+  std::size_t timed_frames = 0;  ///< those since the last reload, to which the nodes' times refer
+  std::vector<Entry> nodes;
+  /// Seconds that each stage's thread waited for frames or for room, if the run is timed.
+  std::vector<double> waits;
+  /// From a live source's callback until the last sink had the block. Empty for other sources.
+  std::map<std::string, double> latency;
+  std::vector<std::string> warnings;
+
+  /// The share of one core that the graph needs to keep up with its rate, if the run is timed.
+  [[nodiscard]] double load() const {
+    double busy = 0;
+    for (const Entry& node : nodes) busy += node.seconds;
+    return rate > 0 ? busy * rate / static_cast<double>(timed_frames) : busy / seconds;
+  }
+
+  /// The JSON that `--summary` writes.
+  [[nodiscard]] std::string json() const;
+};
+
+}  // namespace foreflow

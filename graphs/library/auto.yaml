@@ -1,0 +1,4 @@
+description: The best predictor that foreflow has for the graph's rate, with nothing to set.
+by_rate:
+  - {from: 4000, type: speech}
+  - {type: series}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include "framework/core/doorbell.hpp"
+#include "framework/core/pacer.hpp"
+
+namespace foreflow::dsp {
+
+/// Threads that work through rounds in lockstep, each handing a result to the one before it.
+/// Member 0 is the caller, who starts each round.
+class Crew {
+ public:
+  /// `work(member)` is one round of each other member. Unless `insist`, shifts are worked by the
+  /// caller alone while the clock says that this is faster.
+  Crew(std::size_t members, bool insist, std::function<void(std::size_t)> work);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew();
+
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+
+  /// Returns whether the crew is to work this shift.
+  bool begin_shift();
+  /// Waits until every member is idle.
+  void end_shift(std::size_t rounds);
+
+  void begin_round();
+  /// Says that this member's result for the round is ready.
+  void hand_down(std::size_t member) { members_[member].handed.advance(); }
+  /// Waits for the result of the next member, if there is one.
+  void receive(std::size_t member);
+
+ private:
+  struct Counter {
+    explicit Counter(std::size_t threads) : bell(threads) {}
+    void advance() {
+      count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+      bell.ring();
+    }
+    Doorbell bell;
+    std::atomic<std::size_t> count = 0;
+  };
+  struct Member {
+    explicit Member(std::size_t threads) : handed(threads), done(threads) {}
+    Counter handed;
+    Counter done;
+    std::size_t round = 0;
+  };
+
+  static void await(Counter& counter, std::size_t count);
+  void serve(std::size_t member);
+
+  Counter begun_;
+  std::deque<Member> members_;
+  std::function<void(std::size_t)> work_;
+  bool insist_;
+  std::atomic<bool> closing_ = false;
+  Pacer pacer_;
+  std::chrono::steady_clock::time_point shift_began_;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace foreflow::dsp

@@ -1,0 +1,85 @@
+#if defined(FOREFLOW_DSP_LEVEL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOREFLOW_DSP_LEVEL_INL_H
+#undef FOREFLOW_DSP_LEVEL_INL_H
+#else
+#define FOREFLOW_DSP_LEVEL_INL_H
+#endif
+
+#include "nodes/dsp/array-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foreflow::dsp::HWY_NAMESPACE {
+
+/// A power below this counts as silence. It keeps every reciprocal finite.
+inline constexpr double least_power = 1e-120;
+
+/// Follows a signal's mean and power from past samples alone. This is all of `scaling: auto`.
+///
+/// The power has a memory of `memory` frames. The mean is far slower, so that it takes nothing
+/// away from the signal, but it jumps to the recent mean when the gap between the two is most of
+/// the power, as after a step. Both start as plain averages, from the first sample that is not 0.
+template <class Real>
+class Level {
+ public:
+  explicit Level(double memory) : fast_(1 / memory), slow_(fast_ / 128) {}
+
+  /// Says whether `sample` is the first to count.
+  [[nodiscard]] HWY_INLINE auto starts_with(Real sample) const {
+    return seen_ == 0.0 && abs(sample) > 0.0;
+  }
+  [[nodiscard]] HWY_INLINE bool is_young() const { return !all(seen_ * slow_ > 1.0); }
+
+  HWY_INLINE void update(Real sample) {
+    Real fast = fast_;
+    Real slow = slow_;
+    if (HWY_UNLIKELY(is_young())) {
+      const auto first = starts_with(sample);
+      mean_ = select(first, sample, mean_);
+      recent_mean_ = select(first, sample, recent_mean_);
+      seen_ = select(seen_ + abs(sample) > 0.0 && seen_ * slow_ <= 1.0, seen_ + 1.0, seen_);
+      const Real average = 1.0 / max(seen_, 1.0);
+      fast = max(fast, average);
+      slow = max(slow, average);
+    }
+    const Real surprise = sample - recent_mean_;
+    recent_mean_ = mul_add(fast, surprise, recent_mean_);
+    smooth(variance_, surprise * surprise, fast);
+    mean_ = mul_add(slow, sample - mean_, mul_add(pull_, recent_mean_ - mean_, mean_));
+    const Real gap = recent_mean_ - mean_;
+    const Real share = gap * gap * inverse_power_;
+    pull_ = 0.1 * min(1.0, (share * share) * (share * share));
+    power_ = mul_add(gap, gap, variance_ + least_power);
+    inverse_power_ = 1.0 / power_;
+  }
+
+  [[nodiscard]] HWY_INLINE Real mean() const { return mean_; }
+  /// About the mean.
+  [[nodiscard]] HWY_INLINE Real power() const { return power_; }
+  [[nodiscard]] HWY_INLINE Real inverse_power() const { return inverse_power_; }
+
+  void state(Archive& archive) {
+    transfer(archive, "seen", seen_);
+    transfer(archive, "mean", mean_);
+    transfer(archive, "recent_mean", recent_mean_);
+    transfer(archive, "variance", variance_);
+    transfer(archive, "pull", pull_);
+    transfer(archive, "power", power_);
+    inverse_power_ = 1.0 / power_;
+  }
+
+ private:
+  double fast_;
+  double slow_;
+  Real seen_ = 0.0;
+  Real mean_ = 0.0;
+  Real recent_mean_ = 0.0;
+  Real variance_ = 0.0;
+  Real pull_ = 0.0;
+  Real power_ = least_power;
+  Real inverse_power_ = 1 / least_power;
+};
+
+}  // namespace foreflow::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

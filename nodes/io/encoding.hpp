@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace foreflow::io {
+
+/// Little-endian samples. Integers stand for the range from -1 to 1.
+enum class Encoding : std::uint8_t { f64, f32, s16, s24, s32, u8 };
+
+/// From its name, such as "s16".
+Encoding encoding_named(std::string_view name);
+std::size_t bytes_per_sample(Encoding encoding);
+
+/// `bytes` must hold as many samples as `samples` has room for.
+void decode(Encoding encoding, const char* bytes, std::span<double> samples);
+
+/// Fails the run if a block of frames holds an infinity.
+void require_finite(std::span<const double> samples, std::size_t width);
+
+/// Keeps samples within full scale, makes missing ones silent, and counts what it had to clip.
+class Clipper {
+ public:
+  double operator()(double sample);
+  /// The nearest integer of `bits` bits.
+  std::int32_t quantise(double sample, int bits);
+  void add_warning(std::vector<std::string>& warnings) const;
+
+ private:
+  std::size_t clipped_ = 0;
+};
+
+/// Turns samples into bytes. Missing ones become silence.
+class Encoder {
+ public:
+  Encoder(Encoding encoding, std::size_t most_samples);
+  /// Valid until the next call.
+  std::string_view operator()(std::span<const double> samples);
+
+  Clipper clipper;
+
+ private:
+  Encoding encoding_;
+  std::string bytes_;
+};
+
+}  // namespace foreflow::io

@@ -1,0 +1,23 @@
+#include "framework/core/catalog.hpp"
+#include "framework/core/elementwise.hpp"
+
+namespace foreflow {
+namespace {
+
+class Gain final : public Elementwise<Gain> {
+ public:
+  [[nodiscard]] auto function() const {
+    return [factor = *factor, offset = *offset](double x) { return (factor * x) + offset; };
+  }
+
+  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override { return Copy{&in, channel}; }
+
+ private:
+  Number factor{this, "factor", "Multiplies each sample.", {.preset = "1", .live = true}};
+  Number offset{this, "offset", "Is then added.", {.preset = "0", .live = true}};
+};
+
+const Registration<Gain> registration{"gain", "Arithmetic", "Scales and shifts a signal."};
+
+}  // namespace
+}  // namespace foreflow

@@ -1,0 +1,64 @@
+#include "framework/core/catalog.hpp"
+#include "framework/core/text.hpp"
+#include "nodes/io/audio_writer.hpp"
+#include "nodes/io/resampler.hpp"
+#include "nodes/sinks/file_sink.hpp"
+
+namespace foreflow {
+namespace {
+
+class AudioOut final : public FileSink {
+ public:
+  void check() const override {
+    if (context.rate == 0 && !rate.given()) {
+      refuse(context.where, "a sound file needs a sample rate; give the source or this node a 'rate'");
+    }
+    io::check_format(audio_format(), path.where());
+    io::check_resampling(graph_rate(), audio_format().rate, in.width(), rate.where());
+  }
+
+  void start() override {
+    FileSink::start();
+    const io::AudioFormat wanted = audio_format();
+    adapter_ = std::make_unique<io::RateAdapter>(graph_rate(), wanted.rate, in.width());
+    writer_ = wanted.extension == ".wav"
+                  ? io::make_wav_writer(file(), wanted, context.environment->block, context.environment->failed)
+                  : io::make_sndfile_writer(file(), wanted);
+  }
+
+  void run(std::size_t frames) override { write(block(frames), false); }
+
+  void finish() override {
+    write({}, true);
+    writer_->close();
+  }
+
+  void report(Report& report) override {
+    if (writer_) writer_->clipper().add_warning(report.warnings);
+  }
+
+ private:
+  [[nodiscard]] double graph_rate() const { return context.rate > 0 ? context.rate : *rate; }
+
+  [[nodiscard]] io::AudioFormat audio_format() const {
+    const std::string extension = lower_case(std::filesystem::path(*path).extension().string());
+    return {extension.empty() ? ".wav" : extension, io::encoding_named(*format), in.width(),
+            rate.given() ? *rate : context.rate};
+  }
+
+  void write(std::span<const double> samples, bool last) {
+    adapter_->feed(samples, last, [this](std::span<const double> ready) { writer_->write(ready); });
+  }
+
+  Number rate{this, "rate", "Resample to this many frames per second.", {.min = 1, .max = 1e8}};
+  Choice format{this, "format", "The samples of an uncompressed or FLAC file. Floats are not clipped in WAV.",
+                {"s16", "s24", "s32", "f32", "f64"}};
+  std::unique_ptr<io::RateAdapter> adapter_;
+  std::unique_ptr<io::AudioWriter> writer_;
+};
+
+const Registration<AudioOut> registration{"audio_out", "Sinks",
+    "Writes a sound file, of the kind that its extension names: wav, flac, aiff, au, ogg, opus or mp3."};
+
+}  // namespace
+}  // namespace foreflow

@@ -1,0 +1,29 @@
+#include "framework/core/catalog.hpp"
+#include "nodes/io/raw_format.hpp"
+#include "nodes/sinks/file_sink.hpp"
+
+namespace foreflow {
+namespace {
+
+class RawOut final : public FileSink {
+ public:
+  void start() override {
+    FileSink::start();
+    encoder_ = std::make_unique<io::Encoder>(*format, context.environment->block * in.width());
+  }
+
+  void run(std::size_t frames) override { write((*encoder_)(block(frames))); }
+
+  void report(Report& report) override {
+    if (encoder_) encoder_->clipper.add_warning(report.warnings);
+  }
+
+ private:
+  io::RawFormat format{this};
+  std::unique_ptr<io::Encoder> encoder_;
+};
+
+const Registration<RawOut> registration{"raw_out", "Sinks", "Writes bare samples to a file or pipe."};
+
+}  // namespace
+}  // namespace foreflow

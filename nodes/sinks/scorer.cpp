@@ -1,0 +1,36 @@
+#include "nodes/sinks/scorer.hpp"
+
+namespace foreflow {
+
+void Scorer::prepare() {
+  score_ = dsp::Score(target.width(), context.rate, power_);
+  if (context.environment->observed) scope_ = std::make_unique<Scope>();
+  frames_ = 0;
+}
+
+void Scorer::score(std::size_t begin, std::size_t end) {
+  const std::size_t step = out.wanted() ? 1 : end - begin;
+  for (std::size_t n = begin; n < end; n += step) {
+    const std::size_t skipped = std::min(step, skip - std::min<std::size_t>(skip, frames_));
+    score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
+    frames_ += step;
+    if (out.wanted()) out[n][0] = admit(score_.gain_db());
+    for (std::size_t i = n; scope_ && i < n + step; ++i) {
+      scope_->add(target[i][0], i < n + skipped ? missing : estimate[i][0]);
+    }
+  }
+  if (score_.overflowed()) {
+    throw FrameFault(end - 1, "its input has grown too large to score; look for a loop with a gain above 1");
+  }
+}
+
+void Scorer::report(Report& report) {
+  report.figures = {{figure_, score_.gain_db()},
+                    {"segmental_" + figure_, score_.segmental_gain_db()},
+                    {"mse", score_.mean_squared_error()},
+                    {"scored", score_.scored()},
+                    {"missing", score_.missing()}};
+  if (scope_) scope_->report(report);
+}
+
+}  // namespace foreflow

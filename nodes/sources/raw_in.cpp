@@ -1,0 +1,25 @@
+#include "framework/core/catalog.hpp"
+#include "nodes/io/raw_format.hpp"
+#include "nodes/io/raw_reader.hpp"
+#include "nodes/sources/reader_source.hpp"
+
+namespace foreflow {
+namespace {
+
+class RawIn final : public ReaderSource {
+ public:
+  void configure() override {
+    reader_ = std::make_unique<io::RawReader>(io::ByteSource(path, path.where()), *format, channels);
+    reader_->rate = rate;
+  }
+
+ private:
+  io::RawFormat format{this};
+  Number rate{this, "rate", "Frames per second.", io::rate_rules};
+  Count channels{this, "channels", "Samples in each frame.", io::channel_rules};
+};
+
+const Registration<RawIn> registration{"raw_in", "Sources", "Reads bare samples from a file or pipe."};
+
+}  // namespace
+}  // namespace foreflow
