@@ -208,6 +208,7 @@ std::function<void()> parse_command_line(std::span<char*> words) {
     refuse({"foreflow"}, "{}; see --help", error.what());
   }
   const auto* chosen = std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
+  if (app.get_subcommands().front()->get_option_no_throw("-o") && arguments.output.empty()) arguments.output.push_back('-');
   return [work = chosen->work, arguments, plugins] {
     std::ranges::for_each(plugins, load_plugin);
     work(arguments);

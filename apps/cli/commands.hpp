@@ -19,7 +19,7 @@ struct Arguments {
   RunOptions run;
   std::string skip = jobs::usual_skip;
 
-  std::string output;
+  std::string output;  ///< "-" unless given, for the commands that have one
   std::string summary;
   std::string report;
   std::string save_state;

@@ -23,8 +23,7 @@ class Experiments {
 
   [[nodiscard]] jobs::Predictor system(const std::string& name) const {
     jobs::Predictor predictor("papers/" + name);
-    predictor.set("boost", 1 / peak_);
-    predictor.set("cut", peak_);
+    predictor.set("peak", peak_);
     return predictor;
   }
 

@@ -39,7 +39,7 @@ std::string forecast(const jobs::Predictor& predictor, const Graph& run, std::si
 }  // namespace
 
 void predict(const Arguments& arguments) {
-  const std::string path = arguments.output.empty() ? "-" : arguments.output;
+  const std::string& path = arguments.output;
   if (jobs::names_audio(path) ? arguments.ahead > 0 : arguments.residual) {
     refuse({}, "{}", arguments.ahead > 0 ? "a forecast is a table; give -o a .csv file"
                                          : "--residual is for a sound file; a table has the error in a column anyway");

@@ -52,9 +52,7 @@ std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::
 
 }  // namespace
 
-void sweep(const Arguments& given) {
-  Arguments arguments = given;
-  if (arguments.output.empty()) arguments.output = "-";
+void sweep(const Arguments& arguments) {
   check_files(all_files(arguments));
   std::vector<jobs::Axis> grid;
   std::ranges::transform(arguments.ranges, std::back_inserter(grid), jobs::parse_axis);

@@ -10,9 +10,7 @@
 
 namespace foreflow::cli {
 
-void tune(const Arguments& given) {
-  Arguments arguments = given;
-  if (arguments.output.empty()) arguments.output = "-";
+void tune(const Arguments& arguments) {
   check_files(all_files(arguments));
   const Interruption interruption;
   jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};

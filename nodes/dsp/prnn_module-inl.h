@@ -71,7 +71,7 @@ class alignas(cache_line) Module {
     for (std::size_t k = 0; k < n.neurons; ++k) sums_[k] = dot(weights + (k * n.pitch), inputs, n.pitch);
 
     if (closed) copy(rows_.data(), gradient_.data(), n.size);
-    if (HWY_UNLIKELY(++age_ == frames_between_checks)) restrain(closed ? 0 : n.size);
+    if (HWY_UNLIKELY(++age_ == frames_between_checks)) restrain(closed);
     Product<Real>{gradient_.data(), weights + n.first_feedback() + 1, rows_.data() + n.size,
                   n.neurons - 1U, n.size}
         .compute(1);
@@ -131,7 +131,8 @@ class alignas(cache_line) Module {
   static constexpr std::size_t frames_between_checks = 32;
 
   /// Feedback that is not contractive lets the sensitivities explode; they then start afresh.
-  HWY_NOINLINE void restrain(std::size_t from) {
+  HWY_NOINLINE void restrain(bool closed) {
+    const std::size_t from = closed ? 0 : std::size_t{sizes_.size};
     age_ = 0;
     const auto tame = dot(rows_.data() + from, rows_.data() + from, rows_.size() - from) <= 1e24;
     if (all(tame)) return;

@@ -7,13 +7,14 @@ namespace {
 class Gain final : public Elementwise<Gain> {
  public:
   [[nodiscard]] auto function() const {
-    return [factor = *factor, offset = *offset](double x) { return (factor * x) + offset; };
+    return [factor = factor / divisor, offset = *offset](double x) { return (factor * x) + offset; };
   }
 
   [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override { return Copy{&in, channel}; }
 
  private:
   Number factor{this, "factor", "Multiplies each sample.", {.preset = "1", .live = true}};
+  Number divisor{this, "divisor", "Divides it.", {.preset = "1", .positive = true, .live = true}};
   Number offset{this, "offset", "Is then added.", {.preset = "0", .live = true}};
 };
 
