@@ -53,9 +53,9 @@ class IirCombiner final : public Adaptive {
 
   dsp::Training training() override {
     const auto size = static_cast<double>(in.width());
-    const double memory = std::max(is_audio(context.rate) ? 500.0 : 5000.0, 10 * size);
+    const double memory = is_audio(context.rate) ? std::max(100.0, 2 * size) : std::max(5000.0, 50 * size);
     return trainer.training({.sg_step = 0.1 / (size + 4), .nsg_step = 0.2, .nsg_regularization = 1,
-                             .forgetting = 1 - (1 / memory), .regularization = 1, .max_variance = 1e3},
+                             .forgetting = 1 - (1 / memory), .regularization = 1, .max_variance = is_audio(context.rate) ? 0.5 : 1e3},
                             scaling.is_on());
   }
 

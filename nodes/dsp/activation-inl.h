@@ -17,17 +17,18 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 /// each other's output, so the latency of this function sets the speed of a small network.
 class Sigmoid {
  public:
-  Sigmoid(Activation kind, double slope)
-      : floor_(kind == Activation::tanh ? -1 : 0),
+  /// `centred` lowers the logistic function by a half, so that it too passes through the origin.
+  Sigmoid(Activation kind, double slope, bool centred)
+      : ceiling_(kind == Activation::logistic && centred ? 0.5 : 1),
+        floor_(kind == Activation::tanh ? -1 : ceiling_ - 1),
         slope_(slope),
-        octaves_((1 - floor_) * slope * std::numbers::log2e) {}
+        octaves_((ceiling_ - floor_) * slope * std::numbers::log2e) {}
 
   /// The factor that turns a neuron's weighted sum into the argument of `operator()`.
   [[nodiscard]] double octaves() const { return octaves_; }
-  [[nodiscard]] double centre() const { return (1 + floor_) / 2; }
-  [[nodiscard]] double steepest() const { return derivative(centre()); }
+  [[nodiscard]] double steepest() const { return derivative((ceiling_ + floor_) / 2); }
 
-  /// (2^x + floor) / (2^x + 1), where 2^x is a power of two times a (5, 5) Pade approximant.
+  /// (ceiling 2^x + floor) / (2^x + 1), where 2^x is a power of two times a (5, 5) Pade approximant.
   template <class Real>
   HWY_INLINE Real operator()(Real x) const {
     constexpr double l = std::numbers::ln2;
@@ -39,16 +40,17 @@ class Sigmoid {
     const Real above = mul_add(r, odd, even);
     const Real below = mul_add(-r, odd, even);
     const Real power = power_of_two(max(min(rounded, rounder + 900), rounder - 900));
-    return mul_add(above, power, floor_ * below) / mul_add(above, power, below);
+    return mul_add(above, ceiling_ * power, floor_ * below) / mul_add(above, power, below);
   }
 
   /// By the weighted sum, given the output.
   template <class Real>
   [[nodiscard]] HWY_INLINE Real derivative(Real y) const {
-    return slope_ * (1.0 - y) * (y - floor_);
+    return slope_ * (ceiling_ - y) * (y - floor_);
   }
 
  private:
+  double ceiling_;
   double floor_;
   double slope_;
   double octaves_;

@@ -6,6 +6,7 @@
 #endif
 
 #include "nodes/dsp/matrix-inl.h"
+#include "nodes/dsp/model.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
@@ -15,16 +16,17 @@ template <class Real, std::size_t Fixed>
 class Covariance {
  public:
   /// A `layout` with no rows makes one that takes no memory and is never used.
-  Covariance(Layout layout, double initial, double cap)
+  Covariance(Layout layout, const Training& training)
       : layout_(layout),
         size_{layout.size()},
-        initial_(initial),
-        cap_(cap),
+        initial_(1 / training.regularization),
+        caps_(layout.size(), training.max_variance),
         matrix_(layout.size() * layout.size()),
         direction_(layout.size()),
         drift_shares_(layout.size()) {
     for (std::size_t i = 0; i < layout.count(); ++i) {
-      variance(layout.place(i)) = initial;
+      if (training.free_weights != 0 && i >= training.free_weights) caps_[layout.place(i)] = training.lesser_variance;
+      variance(layout.place(i)) = std::min(initial_, caps_[layout.place(i)]);
       drift_shares_[layout.place(i)] = 1 / static_cast<double>(i + 1);
     }
   }
@@ -114,11 +116,12 @@ class Covariance {
     age_ = 0;
     for (std::size_t row = 0; row < layout_.rows; ++row) {
       for (std::size_t i = row * layout_.pitch; i < (row * layout_.pitch) + layout_.columns; ++i) {
-        if (all(variance(i) > 0.0 && variance(i) <= cap_)) continue;
-        restart(!(variance(i) > 0.0 && variance(i) <= 1e12 * cap_));
+        const double cap = caps_[i];
+        if (all(variance(i) > 0.0 && variance(i) <= cap)) continue;
+        restart(!(variance(i) > 0.0 && variance(i) <= 1e12 * cap));
         const Real now = variance(i);
         copy(direction_.data(), matrix_.data() + (i * size_), size_);
-        subtract_outer(select(now > cap_, (1.0 - (cap_ / 2) / now) / now, 0.0));
+        subtract_outer(select(now > cap, (1.0 - (cap / 2) / now) / now, 0.0));
       }
     }
   }
@@ -130,14 +133,14 @@ class Covariance {
     for (Real& element : matrix_) element = select(where, 0.0, element);
     for (std::size_t i = 0; i < layout_.count(); ++i) {
       Real& element = variance(layout_.place(i));
-      element = select(where, initial_, element);
+      element = select(where, std::min(initial_, caps_[layout_.place(i)]), element);
     }
   }
 
   Layout layout_;
   Size<Fixed> size_;
   double initial_;
-  double cap_;
+  std::vector<double> caps_;
   Array<Real> matrix_;
   Array<Real> direction_;
   Array<Real> drift_shares_;

@@ -59,7 +59,7 @@ class IirCombiner {
     const double truth = frame.side();
     outputs_.push(prediction_);
     if (!known(truth)) {
-      if (scaled_) level_.update(level_.mean() + std::clamp(estimate_, -1.0, 1.0) * spread_);
+      if (scaled_) level_.update(level_.stand_in(prediction_));
       return truth;
     }
     peak_ = max(peak_, abs(truth));

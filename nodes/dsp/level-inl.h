@@ -52,6 +52,13 @@ class Level {
     inverse_power_ = 1.0 / power_;
   }
 
+  /// What to `update` with for a missing sample: its prediction, but no more than a deviation from
+  /// the mean, or a model whose output scales with the level could drive the level up for ever.
+  [[nodiscard]] HWY_INLINE Real stand_in(Real prediction) const {
+    const Real deviation = sqrt(variance_);
+    return max(recent_mean_ - deviation, min(prediction, recent_mean_ + deviation));
+  }
+
   [[nodiscard]] HWY_INLINE Real mean() const { return mean_; }
   /// About the mean.
   [[nodiscard]] HWY_INLINE Real power() const { return power_; }

@@ -75,7 +75,9 @@ class Gngd : public Weights<Real, 0> {
   Gngd(const LinearShape& shape, const Training& training)
       : Weights<Real, 0>(layout_of<Real>(1, shape.taps()), training, shape.weights),
         adaptation_(shape.adaptation),
-        least_((training.regularization / 100) + std::numeric_limits<double>::min()),
+        least_((training.regularization / (shape.memory != 0 ? 3 : 100)) + std::numeric_limits<double>::min()),
+        // With scaling its usual size is known; far from that it is slow to find its way back.
+        most_(shape.memory != 0 ? 3 * training.regularization : HUGE_VAL),
         regularization_(training.regularization),
         sensitivity_(this->size()) {}
 
@@ -85,7 +87,7 @@ class Gngd : public Weights<Real, 0> {
     const auto& [taps, error, weight] = terms.front();
     const std::size_t size = this->size();
     const Real slope = weight * error * dot(taps, sensitivity_.data(), size);
-    regularization_ = max(least_, regularization_ - (adaptation_ * slope));
+    regularization_ = max(least_, min(regularization_ - (adaptation_ * slope), most_));
     const Real inverse = 1.0 / mul_add(weight, dot(taps, taps, size), regularization_);
     const Real amount = training.step * weight * error * inverse;
     this->leak(pace);
@@ -102,6 +104,7 @@ class Gngd : public Weights<Real, 0> {
  private:
   double adaptation_;
   double least_;
+  double most_;
   Real regularization_;
   Array<Real> sensitivity_;  ///< how the weights fall as the regularization rises
 };

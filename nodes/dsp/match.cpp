@@ -108,7 +108,7 @@ class Match {
       attended = mul_add(weight, load(values + i), attended);
     }
     estimate_ = value_.level * total<double>(attended) / (total<double>(attention) + abstention_);
-    return prediction_ = residual_.base(frame.sides ? frame.side() : 0) + estimate_;
+    return prediction_ = residual_.base(frame.sides ? frame.side() : signal_.mean()) + estimate_;
   }
 
   HWY_INLINE double learn(const Frame<double>& frame) {
@@ -121,13 +121,9 @@ class Match {
     const double truth = frame.in();
     const double residual = known(truth) ? residual_(truth) : estimate_;
     value_.push(residual);
-    if (keyed_on_signal_) {
-      const double sample = known(truth) ? truth : prediction_;
-      signal_.update(sample);
-      key_.push(sample - signal_.mean());
-    } else {
-      key_.push(residual);
-    }
+    const double sample = known(truth) ? truth : signal_.stand_in(prediction_);
+    if (keyed_on_signal_ || !frame.sides) signal_.update(sample);
+    key_.push(keyed_on_signal_ ? sample - signal_.mean() : residual);
     energy_ = mul_add(decay_, energy_, key_.newest * key_.newest);
     return truth - prediction_;
   }

@@ -20,6 +20,9 @@ struct Training {
   double max_variance = 0;
   double leakage = 0;
   double drift = 0;
+  /// If not 0, the weights after this many have `lesser_variance` as their cap.
+  std::size_t free_weights = 0;
+  double lesser_variance = 0;
   bool frozen = false;
 };
 

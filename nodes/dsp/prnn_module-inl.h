@@ -58,14 +58,14 @@ class alignas(cache_line) Module {
 
   /// All that does not involve the first feedback input. The taps are (samples - mean) * gain.
   /// `closed` says that this input will be the module's own last output.
-  HWY_INLINE void begin(const Real* weights, const Real* samples, Pack mean, Pack gain, bool closed) {
+  HWY_INLINE void begin(const Real* weights, const Real* samples, Pack mean, Pack gain, Pack bias, bool closed) {
     const Sizes n = sizes_;
     Real* inputs = inputs_.data();
     const auto order = static_cast<double>(n.first_feedback() - 1);
     for (std::size_t i = 0; i < n.pitch; i += stride<Real>) {
       const Pack place = places<Real>(i);
       const Pack tap = i < n.order ? (load(samples + i) - mean) * gain : Pack();
-      store(inputs + i, select(place < order, tap, select(place == order, 1.0, 0.0)));
+      store(inputs + i, select(place < order, tap, select(place == order, bias, 0.0)));
     }
     for (std::size_t j = 1; j < n.neurons; ++j) set_element(inputs, n.first_feedback() + j, outputs_[j]);
     for (std::size_t k = 0; k < n.neurons; ++k) sums_[k] = dot(weights + (k * n.pitch), inputs, n.pitch);

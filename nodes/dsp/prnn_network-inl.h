@@ -19,10 +19,9 @@ template <class Real, class Sizes>
 class Network {
  public:
   explicit Network(const PrnnShape& shape)
-      : sigmoid_(shape.activation, shape.slope),
+      : sigmoid_(shape.activation, shape.slope, shape.memory != 0),
         scaled_(shape.memory != 0),
-        amplitude_(shape.amplitude),
-        centre_(scaled_ ? sigmoid_.centre() : 0),
+        amplitude_(scaled_ ? shape.amplitude : 1),
         history_(shape.order + shape.modules - 1),
         level_(shape.memory),
         modules_(shape.modules, Module<Real, Sizes>(Sizes(shape))),
@@ -37,7 +36,7 @@ class Network {
   [[nodiscard]] const Sigmoid& sigmoid() const { return sigmoid_; }
   [[nodiscard]] HWY_INLINE Real drive() const { return modules_[0].drive(); }
   [[nodiscard]] HWY_INLINE Real prediction() const {
-    return mul_add(modules_[0].output() - centre_, spread_, level_.mean());
+    return mul_add(modules_[0].output(), spread_, level_.mean());
   }
 
   /// Takes the modules from `first` up to `end` to their outputs. `receive` is called just before
@@ -48,7 +47,7 @@ class Network {
                            const Real* upstream, Receive receive) {
     const bool last = end == count_;
     for (std::size_t i = end; i-- > first;) {
-      modules_[i].begin(weights, history_.data() + i, level_.mean(), gain_, i + 1 == count_ && !upstream);
+      modules_[i].begin(weights, history_.data() + i, level_.mean(), gain_, amplitude_, i + 1 == count_ && !upstream);
     }
     receive();
     Real input = last && upstream ? scaled(*upstream) : modules_[last ? end - 1 : end].output();
@@ -81,12 +80,12 @@ class Network {
       }
       // An onset is far outside the scale at which it was predicted, and counts for that much less.
       const Real before = level_.power();
-      level_.update(sample);
+      level_.update(HWY_LIKELY(all(present)) ? truth : select(present, truth, level_.stand_in(sample)));
       weight = min(1.0, before * level_.inverse_power());
       rescale();
     }
     for (std::size_t i = 0; i < count_; ++i) {
-      const Real target = mul_add(history_[i] - mean, gain, centre_);
+      const Real target = (history_[i] - mean) * gain;
       terms_[i] = {modules_[i].gradient(), target - modules_[i].output(), weight * present_[i] * emphases_[i]};
     }
     return terms_;
@@ -114,7 +113,7 @@ class Network {
   [[nodiscard]] HWY_INLINE Real scaled(Real sample) const {
     if (!scaled_) return sample;
     const double bound = 100 * amplitude_;  // for when this signal is silent and the other is not
-    return max(-bound, min((sample - level_.mean()) * gain_, bound)) + centre_;
+    return max(-bound, min((sample - level_.mean()) * gain_, bound));
   }
 
   HWY_INLINE void rescale() {
@@ -126,8 +125,7 @@ class Network {
 
   Sigmoid sigmoid_;
   bool scaled_;
-  double amplitude_;
-  double centre_;
+  double amplitude_;  ///< of the scaled signal, and so also of the bias input
   Real gain_ = 1.0;    ///< from the signal's units to the network's
   Real spread_ = 1.0;  ///< and back
   History<Real> history_;

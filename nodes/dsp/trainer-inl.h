@@ -63,8 +63,7 @@ class Trainer : public Weights<Real, Fixed> {
  public:
   Trainer(Layout layout, const Training& training, std::span<const double> initial = {})
       : Weights<Real, Fixed>(layout, training, initial),
-        covariance_(training.rule == Rule::gauss_newton ? layout : Layout{0, 0, 0},
-                    1 / training.regularization, training.max_variance),
+        covariance_(training.rule == Rule::gauss_newton ? layout : Layout{0, 0, 0}, training),
         change_(layout.size()) {}
 
   /// Learns from the terms of one frame. `pace` is how much of a frame this counts as for

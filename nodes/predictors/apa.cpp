@@ -17,7 +17,7 @@ class Apa final : public NormalisedLinear {
     return {one.nanoseconds * (1 + count), (one.numbers * count) + (16 * count * count * static_cast<double>(out.width))};
   }
 
-  Count projections{this, "projections", "How many recent frames each update corrects.", {.preset = "4", .min = 1, .max = 64}};
+  Count projections{this, "projections", "How many recent frames each update corrects.", {.preset = "2", .min = 1, .max = 64}};
 };
 
 const Registration<Apa> registration{"apa", "Predictors",

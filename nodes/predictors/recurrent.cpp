@@ -51,16 +51,22 @@ dsp::Training Recurrent::training() {
   const auto modules = static_cast<double>(network.modules);
   const auto columns = static_cast<double>(network.columns());
   const double steepness = network.activation == dsp::Activation::tanh ? *slope : slope / 4;
-  // The usual square of one element of a gradient; the bias has no part in the scaling.
+  // The usual square of one element of a gradient.
   const double unit = steepness * steepness * (scaling.is_on() ? amplitude * amplitude : 0.1);
-  const double memory = std::max(is_audio(context.rate) ? 200.0 : 1000.0, 5 * columns);
-  return trainer.training({.sg_step = 0.25 / (modules * std::max(columns, 16.0) * unit),
-                           .nsg_step = 0.3,
-                           .nsg_regularization = 0.1 * modules * columns * unit,
+  const double memory = std::max(is_audio(context.rate) ? 100.0 : 1000.0, 5 * columns);
+  dsp::Training training = trainer.training({.sg_step = 0.25 / (modules * std::max(columns, 16.0) * unit),
+                           .nsg_step = 0.5,
+                           .nsg_regularization = 0.3 * modules * columns * unit,
                            .forgetting = 1 - (1 / memory),
-                           .regularization = unit,
-                           .max_variance = 10 / unit},
+                           .regularization = 3 * unit,
+                           .max_variance = 1000 / unit},
                           scaling.is_on());
+  if (scaling.is_on()) {
+    // The recurrent state was made by earlier weights, so those that shape it must move slowly.
+    training.free_weights = network.order + 1;
+    training.lesser_variance = std::min(training.max_variance, (is_audio(context.rate) ? 1e-3 : 1) / unit);
+  }
+  return training;
 }
 
 std::unique_ptr<dsp::Model> Recurrent::make_model() {

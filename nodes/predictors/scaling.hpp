@@ -24,7 +24,7 @@ class Scaling {
         memory_(owner, "level_memory",
                 model == Model::linear
                     ? "Over how long the level is measured. By default 4 ms, and at least 64 frames and the order."
-                    : "Over how long the level is measured. By default 8 ms for audio, else 4096 frames.",
+                    : "Over how long the level is measured. By default 4 ms for audio, else 4096 frames.",
                 {.min = 4, .max = 1e12}) {}
 
   [[nodiscard]] bool is_on() const { return *mode_ == "auto"; }
@@ -34,7 +34,7 @@ class Scaling {
     const double rate = owner_->context.rate;
     if (!is_on()) return 0;
     if (memory_.given()) return static_cast<double>(*memory_);
-    if (model_ == Model::nonlinear) return is_audio(rate) ? std::min(0.008 * rate, 4096.0) : 4096;
+    if (model_ == Model::nonlinear) return is_audio(rate) ? std::min(0.004 * rate, 4096.0) : 4096;
     return std::max({64.0, std::min(0.004 * rate, 4096.0), static_cast<double>(span)});
   }
 

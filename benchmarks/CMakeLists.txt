@@ -1,0 +1,8 @@
+# The peers get every advantage: they are compiled for this very processor.
+find_library(LIQUID liquid)
+if(LIQUID)
+  add_executable(peers EXCLUDE_FROM_ALL peers.cpp)
+  target_link_libraries(peers PRIVATE Eigen3::Eigen fmt::fmt ${LIQUID})
+  target_compile_options(peers PRIVATE -O3 -march=native -ffp-contract=fast
+    -Wno-deprecated-declarations $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()

@@ -1,0 +1,12 @@
+"""python3 -m benchmarks [PART...] prints the tables of docs/speed.md."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from .rig import Rig
+
+with tempfile.TemporaryDirectory() as folder:
+    for part in sys.argv[1:] or ["peers", "threads", "nodes", "interfaces"]:
+        importlib.import_module(f"benchmarks.{part}").main(Rig(Path(folder)))
