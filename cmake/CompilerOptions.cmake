@@ -12,7 +12,7 @@ add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADE
 # Optimised even inside a project that chose no build type. Only the nodes gain from more.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   add_compile_options(-O2 -DNDEBUG)
-  set(hot_options -O3)
+  set(hot_options -O3 -fno-tree-slp-vectorize)  # which packs scalars, at a cost in latency
 endif()
 
 if(FOREFLOW_DEVELOPER)

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// tanh or the logistic function, to 1e-15, with a single division. The modules of a PRNN wait for
+/// tanh or the logistic function, to 1e-13, with a single division. The modules of a PRNN wait for
 /// each other's output, so the latency of this function sets the speed of a small network.
 class Sigmoid {
  public:
@@ -28,19 +28,22 @@ class Sigmoid {
   [[nodiscard]] double octaves() const { return octaves_; }
   [[nodiscard]] double steepest() const { return derivative((ceiling_ + floor_) / 2); }
 
-  /// (ceiling 2^x + floor) / (2^x + 1), where 2^x is a power of two times a (5, 5) Pade approximant.
-  template <class Real>
-  HWY_INLINE Real operator()(Real x) const {
+  /// (ceiling 2^x + floor) / (2^x + 1) for x = base + weight * input. 2^x is a power of two times a
+  /// (5, 5) Pade approximant. The power is chosen from `guess`, so that it need not wait for `input`.
+  HWY_INLINE Pack operator()(Pack base, Pack weight, Pack input, Pack guess) const {
+    Pack rounded = mul_add(weight, guess, base) + rounder;
+    Pack r = mul_add(weight, input, base - (rounded - rounder));
+    if (const auto near = abs(r) <= 0.8; HWY_UNLIKELY(!all(near))) {
+      rounded = select(near, rounded, mul_add(weight, input, base) + rounder);
+      r = mul_add(weight, input, base - (rounded - rounder));
+    }
     constexpr double l = std::numbers::ln2;
-    const Real rounded = x + rounder;
-    const Real r = x - (rounded - rounder);
-    const Real r2 = r * r;
-    const Real even = mul_add(mul_add(r2, 30 * l * l * l * l, 3360 * l * l), r2, 30240.0);
-    const Real odd = mul_add(mul_add(r2, l * l * l * l * l, 420 * l * l * l), r2, 15120 * l);
-    const Real above = mul_add(r, odd, even);
-    const Real below = mul_add(-r, odd, even);
-    const Real power = power_of_two(max(min(rounded, rounder + 900), rounder - 900));
-    return mul_add(above, ceiling_ * power, floor_ * below) / mul_add(above, power, below);
+    const Pack power = power_of_two(max(min(rounded, rounder + 900), rounder - 900));
+    const Pack r2 = r * r;
+    const Pack even = mul_add(mul_add(r2, 30 * l * l * l * l, 3360 * l * l), r2, 30240.0);
+    const Pack odd = mul_add(mul_add(r2, l * l * l * l * l, 420 * l * l * l), r2, 15120 * l);
+    const Pack top = ceiling_ * power;
+    return mul_add(odd, r * (top - floor_), even * (top + floor_)) / mul_add(odd, r * (power - 1.0), even * (power + 1.0));
   }
 
   /// By the weighted sum, given the output.

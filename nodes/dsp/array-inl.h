@@ -36,6 +36,16 @@ constexpr std::size_t padded(std::size_t size) {
 template <class Real>
 using Array = AlignedVector<Real>;
 
+template <class Real, std::size_t Fixed>
+struct alignas(cache_line) InlineArray : std::array<Real, Fixed> {
+  explicit InlineArray(std::size_t /*size*/) : std::array<Real, Fixed>{} {}
+};
+
+/// An array that lies inside its owner if its size is known, which lets the compiler see that
+/// stores to it touch nothing else.
+template <class Real, std::size_t Fixed>
+using Buffer = std::conditional_t<Fixed == 0, Array<Real>, InlineArray<Real, Fixed>>;
+
 /// A size that is known when compiling, unless `Fixed` is 0.
 template <std::size_t Fixed>
 struct Size {
@@ -62,6 +72,15 @@ HWY_INLINE Real total(Pack pack) {
   }
 }
 
+template <class Real>
+HWY_INLINE Real first_element(Pack pack) {
+  if constexpr (is_mono<Real>) {
+    return hn::GetLane(pack.raw);
+  } else {
+    return pack;
+  }
+}
+
 /// The place in its array of each element of the pack that starts at `first`.
 template <class Real>
 HWY_INLINE Pack places(std::size_t first) {
@@ -70,12 +89,13 @@ HWY_INLINE Pack places(std::size_t first) {
   return is_mono<Real> ? start + load(counting.data()) : start;
 }
 
-/// `array[i] = value` as a store of a whole pack, which a following load need not wait for.
+/// Sets an element that is 0, by a store of its whole pack, which a following load need not wait for.
 template <class Real>
 HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
   if constexpr (is_mono<Real>) {
     double* pack = array + (i / Pack::lanes * Pack::lanes);
-    store(pack, select(places<Real>(0) == static_cast<double>(i % Pack::lanes), value, load(pack)));
+    static constexpr std::array<double, 15> lone{0, 0, 0, 0, 0, 0, 0, 1};
+    store(pack, mul_add(load(&lone[7 - (i % Pack::lanes)]), value, load(pack)));
   } else {
     array[i] = value;
   }

@@ -162,16 +162,19 @@ class Channels final : public Model {
       frame.index = n;
       frame.inputs = streams.in + (n * inputs);
       if (streams.side) frame.sides = streams.side + (n * outputs);
-      if (predicting) {
+      Real prediction = 0.0;
+      if (HWY_LIKELY(predicting)) {
         if (HWY_UNLIKELY(streams.weights)) {
           write_weights(group, group.count, streams.weights + (n * weight_count_) + group.first_weight);
         }
-        frame.write(streams.out + (n * outputs), group.kernel.predict(frame));
+        prediction = group.kernel.predict(frame);
       }
-      if (learning) {
+      if (HWY_LIKELY(learning)) {
         const Real error = group.kernel.learn(frame);
         if (streams.error) frame.write(streams.error + (n * outputs), error);
       }
+      // Last, because the compiler must assume that this store can change the kernel.
+      if (HWY_LIKELY(predicting)) frame.write(streams.out + (n * outputs), prediction);
     }
   }
 
@@ -179,7 +182,8 @@ class Channels final : public Model {
     const Layout layout = group.kernel.trainer().layout();
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       for (std::size_t i = 0; i < layout.count(); ++i) {
-        *to++ = lane_of(group.kernel.trainer().weights()[layout.place(i)], lane);
+        Real weight = group.kernel.trainer().weight(i);
+        *to++ = lane_of(weight, lane);
       }
     }
   }

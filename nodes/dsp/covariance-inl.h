@@ -141,9 +141,9 @@ class Covariance {
   Size<Fixed> size_;
   double initial_;
   std::vector<double> caps_;
-  Array<Real> matrix_;
-  Array<Real> direction_;
-  Array<Real> drift_shares_;
+  Buffer<Real, Fixed * Fixed> matrix_;
+  Buffer<Real, Fixed> direction_;
+  Buffer<Real, Fixed> drift_shares_;
   Real boost_ = 1.0;
   std::size_t age_ = 0;
 };

@@ -25,7 +25,7 @@ class Level {
 
   /// Says whether `sample` is the first to count.
   [[nodiscard]] HWY_INLINE auto starts_with(Real sample) const {
-    return seen_ == 0.0 && abs(sample) > 0.0;
+    return seen_ < 1.0 && abs(sample) > 0.0;
   }
   [[nodiscard]] HWY_INLINE bool is_young() const { return !all(seen_ * slow_ > 1.0); }
 
@@ -45,10 +45,11 @@ class Level {
     recent_mean_ = mul_add(fast, surprise, recent_mean_);
     smooth(variance_, surprise * surprise, fast);
     mean_ = mul_add(slow, sample - mean_, mul_add(pull_, recent_mean_ - mean_, mean_));
-    const Real gap = recent_mean_ - mean_;
-    const Real share = gap * gap * inverse_power_;
-    pull_ = 0.1 * min(1.0, (share * share) * (share * share));
-    power_ = mul_add(gap, gap, variance_ + least_power);
+    // The pull lags by a frame, or this chain of operations would set the speed of a short filter.
+    const Real share = gap_squared_ * inverse_power_;
+    pull_ = 0.1 * (share * share) * (share * share);
+    gap_squared_ = (recent_mean_ - mean_) * (recent_mean_ - mean_);
+    power_ = gap_squared_ + (variance_ + least_power);
     inverse_power_ = 1.0 / power_;
   }
 
@@ -70,7 +71,8 @@ class Level {
     transfer(archive, "recent_mean", recent_mean_);
     transfer(archive, "variance", variance_);
     transfer(archive, "pull", pull_);
-    transfer(archive, "power", power_);
+    transfer(archive, "gap_squared", gap_squared_);
+    power_ = gap_squared_ + (variance_ + least_power);
     inverse_power_ = 1.0 / power_;
   }
 
@@ -81,6 +83,7 @@ class Level {
   Real mean_ = 0.0;
   Real recent_mean_ = 0.0;
   Real variance_ = 0.0;
+  Real gap_squared_ = 0.0;
   Real pull_ = 0.0;
   Real power_ = least_power;
   Real inverse_power_ = 1 / least_power;

@@ -40,15 +40,20 @@ class Transversal {
     const std::size_t size = trainer_.size();
     const std::size_t body = size - granule<Real>;
     const Real* samples = history_.data();
-    const Real* weights = trainer_.weights();
     const Real* wanted = last_taps_.data();
-    Real* taps = taps_.data();
-    estimate_ = accumulate<Real>(size, [=](std::size_t i, Pack sum) HWY_ATTR {
-      Pack tap = load(samples + i) - mean;
-      if (is_mono<Real> && i >= body) tap = tap * load(wanted + (i - body));
-      store(taps + i, tap);
-      return mul_add(tap, load(weights + i), sum);
-    });
+    const auto tap = [=](std::size_t i) HWY_ATTR {
+      const Pack centred = load(samples + i) - mean;
+      return is_mono<Real> && i >= body ? centred * load(wanted + (i - body)) : centred;
+    };
+    if constexpr (requires { trainer_.respond(tap); }) {
+      estimate_ = trainer_.respond(tap);
+    } else {
+      estimate_ = accumulate<Real>(size, [tap, taps = taps_.data(), weights = trainer_.weights()](std::size_t i, Pack sum) HWY_ATTR {
+        const Pack pack = tap(i);
+        store(taps + i, pack);
+        return mul_add(pack, load(weights + i), sum);
+      });
+    }
     frame.require_sane(abs(estimate_) <= tolerance_ * peak_);
     return estimate_;
   }
@@ -108,8 +113,8 @@ class Transversal {
     }
   }
 
-  Array<Real> taps_;
-  Array<Real> last_taps_;  ///< 1 for a tap, 0 for padding
+  Buffer<Real, Learner::fixed_size> taps_;
+  Buffer<Real, granule<Real>> last_taps_;  ///< 1 for a tap, 0 for padding
   double tolerance_;
 };
 
@@ -232,8 +237,7 @@ class LinearFilter : public Transversal<Real, Learner> {
   HWY_INLINE void note_input_power() {
     if (HWY_UNLIKELY(input_power_ > 1.5 * input_peak_) && !this->trainer_.training().frozen) {
       const auto useless = error_power_ > 0.5 * target_.power();
-      const Real factor = select(useless, sqrt(input_peak_ / input_power_), 1.0);
-      scale(this->trainer_.weights(), factor, this->trainer_.weights(), this->trainer_.size());
+      this->trainer_.shrink(select(useless, sqrt(input_peak_ / input_power_), 1.0));
     }
     input_peak_ = max(input_peak_ * release, input_power_);
   }

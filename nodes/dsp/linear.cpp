@@ -4,23 +4,30 @@
 #define HWY_TARGET_INCLUDE "nodes/dsp/linear.cpp"
 #include <hwy/foreach_target.h>
 
+#include "nodes/dsp/deferred_trainer-inl.h"
 #include "nodes/dsp/linear-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-std::unique_ptr<Model> linear(const LinearShape& shape, const Training& training) {
+/// Beyond `most_lane_taps`, lanes would push the state out of the cache, and one channel fills the
+/// vectors anyway.
+template <template <class, std::size_t> class Learner, std::size_t... Sizes>
+std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training, std::size_t most_lane_taps) {
   if constexpr (Pack::lanes > 1) {
-    // Lanes would push a large covariance out of the cache, and it fills the vectors anyway.
-    const std::size_t most_taps = training.rule == Rule::gauss_newton ? 24 : 128;
-    if (suits_lanes(shape.outputs()) && shape.taps() <= most_taps) {
-      return make_transversal<Pack, Trainer<Pack, 0>>(shape, training);
+    if (suits_lanes(shape.outputs()) && shape.taps() <= most_lane_taps) {
+      return make_transversal<Pack, Learner<Pack, 0>>(shape, training);
     }
   }
-  return with_fixed_size<8, 16, 24, 32>(shape.taps(), [&](auto fixed) {
-    return make_transversal<double, Trainer<double, fixed>>(shape, training);
+  return with_fixed_size<Sizes...>(shape.taps(), [&](auto fixed) {
+    return make_transversal<double, Learner<double, fixed>>(shape, training);
   });
+}
+
+std::unique_ptr<Model> linear(const LinearShape& shape, const Training& training) {
+  if (training.rule == Rule::gauss_newton) return sized<Trainer, 8, 16, 24, 32>(shape, training, 24);
+  return sized<DeferredTrainer, 16, 32>(shape, training, 128);
 }
 
 }  // namespace

@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -25,7 +24,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// A SIMD vector that reads like a number. Algorithms are templates on `Real`, which is `double`
 /// for one channel, or `Pack` for one channel in each lane.
-struct Pack {
+struct alignas(sizeof(hn::Vec<hn::ScalableTag<double>>)) Pack {
   using Tag = hn::ScalableTag<double>;
   struct Mask {
     hn::Mask<Tag> bits;
@@ -82,9 +81,6 @@ HWY_INLINE double& lane_of(Pack& pack, std::size_t lane) { return reinterpret_ca
 inline constexpr double rounder = 0x1.8p52;
 
 /// 2 to the power k, given `rounder + k`.
-HWY_INLINE double power_of_two(double rounded) {
-  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(rounded) + 1023) << 52);
-}
 HWY_INLINE Pack power_of_two(Pack rounded) {
   const hn::RebindToUnsigned<Pack::Tag> bits;
   const auto biased = hn::Add(hn::BitCast(bits, rounded.raw), hn::Set(bits, 1023));

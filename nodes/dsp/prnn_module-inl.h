@@ -14,6 +14,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 /// The sizes of a module; `N` neurons and `P` taps, or 0 for sizes known only at run time.
 template <class Real, std::size_t N, std::size_t P>
 struct ModuleSizes {
+  static constexpr std::size_t fixed_neurons = N;
   static constexpr std::size_t fixed_pitch = N == 0 ? 0 : padded<Real>(P + 1 + N);
   static constexpr std::size_t fixed_size = N * fixed_pitch;
 
@@ -32,17 +33,18 @@ struct ModuleSizes {
   Size<fixed_size> size;    ///< of all weights, and so of each row of sensitivities
 };
 
-/// One recurrent module with its sensitivities (real-time recurrent learning). A frame has three
-/// steps. Only `join` needs the neighbour's result, and it is by far the shortest.
+/// One recurrent module with its sensitivities (real-time recurrent learning). A frame has four
+/// steps. Only `fire` and `differentiate` need the neighbour's result, and they are the short ones.
 template <class Real, class Sizes>
 class alignas(cache_line) Module {
  public:
   explicit Module(const Sizes& sizes)
       : sizes_(sizes),
         inputs_(sizes.pitch),
-        sums_(sizes.neurons),
-        outputs_(sizes.neurons),
-        slopes_(sizes.neurons),
+        sums_(padded<Real>(sizes.neurons)),
+        couplings_(sums_.size()),
+        outputs_(sums_.size()),
+        slopes_(sums_.size()),
         feedback_(sizes.neurons * sizes.neurons),
         gradient_(sizes.size),
         rows_(sizes.neurons * sizes.size),
@@ -53,7 +55,7 @@ class alignas(cache_line) Module {
   [[nodiscard]] HWY_INLINE const Real* gradient() const { return gradient_.data(); }
   /// The derivative of the output by the first feedback input.
   [[nodiscard]] HWY_INLINE Real coupling() const { return feedback_[0]; }
-  /// The first neuron's weighted sum, in octaves.
+  /// The first neuron's weighted sum, but for that input.
   [[nodiscard]] HWY_INLINE Real drive() const { return abs(sums_[0]); }
 
   /// All that does not involve the first feedback input. The taps are (samples - mean) * gain.
@@ -67,8 +69,16 @@ class alignas(cache_line) Module {
       const Pack tap = i < n.order ? (load(samples + i) - mean) * gain : Pack();
       store(inputs + i, select(place < order, tap, select(place == order, bias, 0.0)));
     }
-    for (std::size_t j = 1; j < n.neurons; ++j) set_element(inputs, n.first_feedback() + j, outputs_[j]);
-    for (std::size_t k = 0; k < n.neurons; ++k) sums_[k] = dot(weights + (k * n.pitch), inputs, n.pitch);
+    for (std::size_t j = 1; j < n.neurons; ++j) put(inputs, n.first_feedback() + j, outputs_[j]);
+    for (std::size_t k = 0; N != 0 && k < N; k += stride<Real>) {
+      store(&sums_[k], Pack());
+      store(&couplings_[k], Pack());
+    }
+    for (std::size_t k = 0; k < n.neurons; ++k) {
+      const Real* row = weights + (k * n.pitch);
+      put(sums_.data(), k, dot(row, inputs, n.pitch));
+      put(couplings_.data(), k, row[n.first_feedback()]);
+    }
 
     if (closed) copy(rows_.data(), gradient_.data(), n.size);
     if (HWY_UNLIKELY(++age_ == frames_between_checks)) restrain(closed);
@@ -77,21 +87,29 @@ class alignas(cache_line) Module {
         .compute(1);
   }
 
-  /// Takes the first feedback input, and its gradient if that comes from another module.
-  /// Returns the output.
-  HWY_INLINE Real join(const Real* weights, const Sigmoid& sigmoid, Real input, const Real* gradient) {
+  /// Takes the first feedback input, and returns the output.
+  HWY_INLINE Real fire(const Sigmoid& sigmoid, Real input) {
+    const Pack guess = outputs_[0];  // It predicted the same sample as the input does.
+    const Pack octaves = sigmoid.octaves();
+    Pack y;
+    for (std::size_t k = round_up(sizes_.neurons, stride<Real>); k > 0;) {
+      k -= stride<Real>;
+      y = sigmoid(load(&sums_[k]) * octaves, load(&couplings_[k]) * octaves, input, guess);
+      store(&outputs_[k], y);
+      store(&slopes_[k], sigmoid.derivative(y));
+    }
+    put(inputs_.data(), sizes_.first_feedback(), input);
+    return first_element<Real>(y);
+  }
+
+  /// Works out the output's gradient, given that input's if it comes from another module.
+  HWY_INLINE void differentiate(const Real* weights, const Real* gradient) {
     const Sizes n = sizes_;
-    Real output = 0.0;
     for (std::size_t k = 0; k < n.neurons; ++k) {
       const Real* row = weights + (k * n.pitch) + n.first_feedback();
-      sums_[k] = mul_add(row[0] * sigmoid.octaves(), input, sums_[k] * sigmoid.octaves());
-      const Real y = sigmoid(sums_[k]);
-      if (k == 0) output = y;
-      outputs_[k] = y;
-      slopes_[k] = sigmoid.derivative(y);
-      for (std::size_t j = 0; j < n.neurons; ++j) feedback_[(k * n.neurons) + j] = slopes_[k] * row[j];
+      const Real slope = slopes_[k];
+      for (std::size_t j = 0; j < n.neurons; ++j) feedback_[(k * n.neurons) + j] = slope * row[j];
     }
-    set_element(inputs_.data(), n.first_feedback(), input);
 
     Real* own = gradient_.data();
     Real* incoming = rows_.data();
@@ -105,7 +123,6 @@ class alignas(cache_line) Module {
       store(incoming + i, handed);
       store(own + i, mul_add(through, handed, slope * direct));
     }
-    return output;
   }
 
   /// The sensitivities of the other neurons, which only this module's next frame needs.
@@ -117,7 +134,11 @@ class alignas(cache_line) Module {
     for (std::size_t k = 1; k < n.neurons; ++k) {
       add_scaled(next + (k * (n.size + n.pitch)), slopes_[k], inputs_.data(), n.pitch);
     }
-    rows_.swap(next_rows_);
+    if constexpr (N == 0) {
+      rows_.swap(next_rows_);
+    } else {
+      copy(rows_.data() + n.size, next + n.size, rows_.size() - n.size);
+    }
   }
 
   void state(Archive& archive) {
@@ -128,7 +149,17 @@ class alignas(cache_line) Module {
   }
 
  private:
+  static constexpr std::size_t N = Sizes::fixed_neurons;
   static constexpr std::size_t frames_between_checks = 32;
+
+  /// In a small module, a pack is loaded too soon after its elements are stored to wait for them.
+  HWY_INLINE static void put(Real* array, std::size_t i, Real value) {
+    if constexpr (N == 0) {
+      array[i] = value;
+    } else {
+      set_element(array, i, value);
+    }
+  }
 
   /// Feedback that is not contractive lets the sensitivities explode; they then start afresh.
   HWY_NOINLINE void restrain(bool closed) {
@@ -140,14 +171,15 @@ class alignas(cache_line) Module {
   }
 
   Sizes sizes_;
-  Array<Real> inputs_;
-  Array<Real> sums_;
-  Array<Real> outputs_;
-  Array<Real> slopes_;
-  Array<Real> feedback_;  ///< each neuron's feedback weights times its slope
-  Array<Real> gradient_;
-  Array<Real> rows_;  ///< the gradient of each feedback input
-  Array<Real> next_rows_;
+  Buffer<Real, Sizes::fixed_pitch> inputs_;
+  Buffer<Real, padded<Real>(N)> sums_;
+  Buffer<Real, padded<Real>(N)> couplings_;  ///< each neuron's weight on the first feedback input
+  Buffer<Real, padded<Real>(N)> outputs_;
+  Buffer<Real, padded<Real>(N)> slopes_;
+  Buffer<Real, N * N> feedback_;  ///< each neuron's feedback weights times its slope
+  Buffer<Real, Sizes::fixed_size> gradient_;
+  Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
+  Buffer<Real, N * Sizes::fixed_size> next_rows_;
   std::size_t age_ = 0;
 };
 

@@ -46,16 +46,26 @@ class Network {
   HWY_INLINE void evaluate(const Real* weights, std::size_t first, std::size_t end,
                            const Real* upstream, Receive receive) {
     const bool last = end == count_;
-    for (std::size_t i = end; i-- > first;) {
-      modules_[i].begin(weights, history_.data() + i, level_.mean(), gain_, amplitude_, i + 1 == count_ && !upstream);
-    }
+    const auto differentiate = [&](std::size_t i) HWY_ATTR {
+      modules_[i].differentiate(weights, i + 1 == count_ ? nullptr : modules_[i + 1].gradient());
+    };
+    std::size_t begun = end;
+    const auto begin_down_to = [&](std::size_t lowest) HWY_ATTR {
+      for (; begun > lowest; --begun) {
+        modules_[begun - 1].begin(weights, history_.data() + begun - 1, level_.mean(), gain_, amplitude_, begun == count_ && !upstream);
+      }
+    };
+    // In a crew, all begin while the neighbouring thread is still at work. Alone, the steps of
+    // neighbouring modules alternate, so that the processor has work while it waits for an output.
+    begin_down_to(first == 0 && last ? end - 1 : first);
     receive();
     Real input = last && upstream ? scaled(*upstream) : modules_[last ? end - 1 : end].output();
-    const Real* gradient = last ? nullptr : modules_[end].gradient();
     for (std::size_t i = end; i-- > first;) {
-      input = modules_[i].join(weights, sigmoid_, input, gradient);
-      gradient = modules_[i].gradient();
+      begin_down_to(std::max(first + 1, i) - 1);
+      input = modules_[i].fire(sigmoid_, input);
+      if (i + 1 < end) differentiate(i + 1);
     }
+    differentiate(first);
   }
 
   /// Completes their frame. Needs neither the weights nor the signal, so those may move on.
@@ -63,7 +73,8 @@ class Network {
     for (std::size_t i = end; i-- > first;) modules_[i].finish();
   }
 
-  /// Takes in the sample that was predicted, and returns each module's error.
+  /// Takes in the sample that was predicted, and returns each module's error, the earliest to be
+  /// ready first.
   HWY_INLINE std::span<const Term<Real>> take(Real truth) {
     const auto present = known(truth);
     const Real sample = HWY_LIKELY(all(present)) ? truth : select(present, truth, prediction());
@@ -86,7 +97,7 @@ class Network {
     }
     for (std::size_t i = 0; i < count_; ++i) {
       const Real target = (history_[i] - mean) * gain;
-      terms_[i] = {modules_[i].gradient(), target - modules_[i].output(), weight * present_[i] * emphases_[i]};
+      terms_[count_ - 1 - i] = {modules_[i].gradient(), target - modules_[i].output(), weight * present_[i] * emphases_[i]};
     }
     return terms_;
   }

@@ -25,6 +25,8 @@ struct Term {
 template <class Real, std::size_t Fixed>
 class Weights {
  public:
+  static constexpr std::size_t fixed_size = Fixed;
+
   Weights(Layout layout, const Training& training, std::span<const double> initial)
       : size_{layout.size()}, weights_(layout.size()), layout_(layout) {
     tune(training);
@@ -40,12 +42,20 @@ class Weights {
   [[nodiscard]] Layout layout() const { return layout_; }
   [[nodiscard]] HWY_INLINE Real* weights() { return weights_.data(); }
   [[nodiscard]] HWY_INLINE std::size_t size() const { return size_; }
+  [[nodiscard]] Real weight(std::size_t i) const { return weights_[layout_.place(i)]; }
+  HWY_INLINE void shrink(Real factor) { scale(weights(), factor, weights(), size_); }
   void state(Archive& archive) { transfer(archive, "weights", weights(), layout_); }
 
  protected:
   HWY_INLINE void leak(Real pace) {
-    if (HWY_LIKELY(training_.leakage == 0)) return;
-    scale(weights(), 1.0 - (pace * training_.leakage), weights(), size_);
+    if (HWY_UNLIKELY(training_.leakage > 0)) shrink(1.0 - (pace * training_.leakage));
+  }
+
+  /// The step of `sg` or `nsg`. `energy()` gives the weighted sum of the gradients' squares.
+  template <class Energy>
+  [[nodiscard]] HWY_INLINE Real gradient_step(Energy energy) const {
+    if (training_.rule == Rule::sg) return training_.step;
+    return training_.step / (energy() + (training_.regularization + std::numeric_limits<double>::min()));
   }
 
   Training training_;
@@ -53,7 +63,7 @@ class Weights {
 
  private:
   Size<Fixed> size_;
-  Array<Real> weights_;
+  Buffer<Real, Fixed> weights_;
   Layout layout_;
 };
 
@@ -73,16 +83,22 @@ class Trainer : public Weights<Real, Fixed> {
     if (training.frozen) return;
     this->leak(pace);
     if (training.rule == Rule::gauss_newton) return gauss_newton(terms, pace);
-    Real step = training.step;
-    if (training.rule == Rule::nsg) {
-      Real energy = training.regularization + std::numeric_limits<double>::min();
-      for (const Term<Real>& term : terms) {
-        energy = mul_add(term.weight, dot(term.gradient, term.gradient, this->size()), energy);
-      }
-      step = step / energy;
-    }
-    for (const Term<Real>& term : terms) {
-      add_scaled(this->weights(), step * term.weight * term.error, term.gradient, this->size());
+    const std::size_t size = this->size();
+    const Real step = this->gradient_step([&]() HWY_ATTR {
+      Real energy = 0.0;
+      for (const Term<Real>& term : terms) energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
+      return energy;
+    });
+    const auto descend = [&](Real* onto) HWY_ATTR {
+      for (const Term<Real>& term : terms) add_scaled(onto, step * term.weight * term.error, term.gradient, size);
+    };
+    if constexpr (Fixed == 0) {
+      descend(this->weights());
+    } else {
+      Buffer<Real, Fixed> in_registers(size);
+      copy(in_registers.data(), this->weights(), size);
+      descend(in_registers.data());
+      copy(this->weights(), in_registers.data(), size);
     }
   }
 
@@ -113,7 +129,7 @@ class Trainer : public Weights<Real, Fixed> {
   }
 
   Covariance<Real, Fixed> covariance_;
-  Array<Real> change_;
+  Buffer<Real, Fixed> change_;
 };
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE
