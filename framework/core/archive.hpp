@@ -38,8 +38,8 @@ class Archive {
   void part(std::string_view name, Part& part) {
     group(name, [&] { part.state(*this); });
   }
-  template <class Part>
-  void parts(std::string_view name, std::vector<Part>& parts) {
+  template <class Parts>
+  void parts(std::string_view name, Parts& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       part(std::string(name) + std::to_string(i), parts[i]);
     }

@@ -44,7 +44,7 @@ struct alignas(cache_line) InlineArray : std::array<Real, Fixed> {
 /// An array that lies inside its owner if its size is known, which lets the compiler see that
 /// stores to it touch nothing else.
 template <class Real, std::size_t Fixed>
-using Buffer = std::conditional_t<Fixed == 0, Array<Real>, InlineArray<Real, Fixed>>;
+using Buffer = std::conditional_t<Fixed == 0, SecludedVector<Real>, InlineArray<Real, Fixed>>;
 
 /// A size that is known when compiling, unless `Fixed` is 0.
 template <std::size_t Fixed>

@@ -13,7 +13,8 @@ Crew::Crew(std::size_t members, bool insist, std::function<void(std::size_t)> wo
 Crew::~Crew() {
   end_shift(0);
   closing_ = true;
-  begun_.advance();
+  begun_.publish();
+  begun_.bell.ring();
   for (std::thread& thread : threads_) thread.join();
 }
 
@@ -23,16 +24,18 @@ bool Crew::begin_shift() {
 }
 
 void Crew::end_shift(std::size_t rounds) {
+  begun_.bell.ring();
   for (std::size_t m = 1; m < size(); ++m) await(members_[m].done, members_.front().round);
   pacer_.record(rounds, std::chrono::steady_clock::now() - shift_began_);
 }
 
 void Crew::begin_round() {
   ++members_.front().round;
-  begun_.advance();
+  begun_.publish();
 }
 
 void Crew::receive(std::size_t member) {
+  if (member == 0) begun_.bell.ring();
   if (member + 1 < size()) await(members_[member + 1].handed, members_[member].round);
 }
 
@@ -46,7 +49,9 @@ void Crew::serve(std::size_t member) {
     await(begun_, ++members_[member].round);
     if (closing_) return;
     work_(member);
-    members_[member].done.advance();
+    members_[member].done.publish();
+    members_[member].handed.bell.ring();
+    members_[member].done.bell.ring();
   }
 }
 

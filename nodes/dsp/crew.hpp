@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <deque>
 #include <functional>
 #include <thread>
@@ -9,6 +10,16 @@
 #include "framework/core/pacer.hpp"
 
 namespace foreflow::dsp {
+
+/// Copies to memory that another core has read. Ordinary stores would fetch each line back first,
+/// which between distant cores takes three times as long.
+inline void post(void* to, const void* from, std::size_t bytes) {
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes) : : "memory");
+#else
+  std::memcpy(to, from, bytes);
+#endif
+}
 
 /// Threads that work through rounds in lockstep, each handing a result to the one before it.
 /// Member 0 is the caller, who starts each round.
@@ -30,19 +41,19 @@ class Crew {
 
   void begin_round();
   /// Says that this member's result for the round is ready.
-  void hand_down(std::size_t member) { members_[member].handed.advance(); }
+  void hand_down(std::size_t member) { members_[member].handed.publish(); }
   /// Waits for the result of the next member, if there is one.
   void receive(std::size_t member);
 
  private:
   struct Counter {
     explicit Counter(std::size_t threads) : bell(threads) {}
-    void advance() {
-      count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-      bell.ring();
-    }
+    /// A sleeper learns of it only at the next ring. Ringing waits for the store to reach the other
+    /// core, so it is put off until this thread would wait anyway.
+    void publish() { count.store(++published, std::memory_order_release); }
     Doorbell bell;
-    std::atomic<std::size_t> count = 0;
+    alignas(cache_line) std::atomic<std::size_t> count = 0;
+    alignas(cache_line) std::size_t published = 0;
   };
   struct Member {
     explicit Member(std::size_t threads) : handed(threads), done(threads) {}

@@ -38,7 +38,7 @@ class Prnn {
       const Real upstream = frame.side();
       upstream_ = select(known(upstream), upstream, upstream_);
     }
-    network_.evaluate(trainer_.weights(), 0, own_modules_, chained_ ? &upstream_ : nullptr, [this] {
+    network_.evaluate(network_.givens(trainer_.weights()), 0, own_modules_, chained_ ? &upstream_ : nullptr, [this] {
       if (rounds_left_ > 0) crew_->receive(0);
     });
     frame.require_sane(network_.drive() <= (scaled_ ? 1e3 : 1e15));
@@ -52,10 +52,10 @@ class Prnn {
       truth = waiting_[lag_];
     }
     const Real error = truth - network_.prediction();
-    trainer_.learn(network_.take(truth), select(known(truth), 1.0, 0.0));
+    trainer_.learn(network_.take(truth, own_modules_), select(known(truth), 1.0, 0.0));
     if (pretraining_) pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
     if (scaled_) keep_contractive();
-    if (rounds_left_ > 0 && --rounds_left_ > 0) crew_->begin_round();
+    if (rounds_left_ > 0 && --rounds_left_ > 0) begin_round();
     network_.finish(0, own_modules_);
     return error;
   }
@@ -69,7 +69,7 @@ class Prnn {
     if (!crew_ || !crew_->begin_shift()) return;
     rounds_left_ = frames;
     own_modules_ = first_module(1);
-    crew_->begin_round();
+    begin_round();
   }
 
   void close_block(std::size_t frames) {
@@ -92,13 +92,22 @@ class Prnn {
     return member * network_.size() / crew_->size();
   }
 
+  void begin_round() {
+    network_.post_givens(trainer_.weights());
+    crew_->begin_round();
+  }
+
   /// One frame of a crew member other than the caller, who also trains.
   HWY_FLATTEN void work(std::size_t member) {
     const std::size_t first = first_module(member);
     const std::size_t end = first_module(member + 1);
-    network_.evaluate(trainer_.weights(), first, end, nullptr, [&] { crew_->receive(member); });
+    network_.evaluate(network_.posted_givens(), first, end, nullptr, [&] { crew_->receive(member); });
+    network_.hand_over(first, end);
     crew_->hand_down(member);
-    network_.finish(first, end);
+    // By now the next frame's givens are posted, as a rule, and fetching them takes a while.
+    network_.finish(first + 1, end);
+    if (end - first > 1) network_.prefetch_givens();
+    network_.finish(first, first + 1);
   }
 
   /// Bounds each neuron's feedback, so that neither the state nor the sensitivities can run away.
@@ -125,8 +134,8 @@ class Prnn {
   Real upstream_ = 0.0;
   std::size_t own_modules_;
   double most_feedback_;
-  alignas(cache_line) std::size_t rounds_left_ = 0;
-  alignas(cache_line) std::unique_ptr<Crew> crew_;  // last, so that its threads end first
+  alignas(2 * cache_line) std::size_t rounds_left_ = 0;
+  alignas(2 * cache_line) std::unique_ptr<Crew> crew_;  // last, so that its threads end first
 };
 
 template <class Real, std::size_t N, std::size_t P>

@@ -46,13 +46,18 @@ class alignas(cache_line) Module {
         outputs_(sums_.size()),
         slopes_(sums_.size()),
         feedback_(sizes.neurons * sizes.neurons),
-        gradient_(sizes.size),
+        gradient_(sizes.size + granule<Real>),
         rows_(sizes.neurons * sizes.size),
         next_rows_(rows_.size()) {}
 
   [[nodiscard]] HWY_INLINE Real output() const { return outputs_[0]; }
   /// Of the output, by every weight.
   [[nodiscard]] HWY_INLINE const Real* gradient() const { return gradient_.data(); }
+  /// The gradient, followed by the output.
+  const Real* result() {
+    gradient_[sizes_.size] = output();
+    return gradient();
+  }
   /// The derivative of the output by the first feedback input.
   [[nodiscard]] HWY_INLINE Real coupling() const { return feedback_[0]; }
   /// The first neuron's weighted sum, but for that input.
@@ -177,8 +182,9 @@ class alignas(cache_line) Module {
   Buffer<Real, padded<Real>(N)> outputs_;
   Buffer<Real, padded<Real>(N)> slopes_;
   Buffer<Real, N * N> feedback_;  ///< each neuron's feedback weights times its slope
-  Buffer<Real, Sizes::fixed_size> gradient_;
-  Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
+  Buffer<Real, N == 0 ? 0 : Sizes::fixed_size + granule<Real>> gradient_;
+  // These change in every frame, so they keep clear of what other threads read.
+  alignas(cache_line) Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
   Buffer<Real, N * Sizes::fixed_size> next_rows_;
   std::size_t age_ = 0;
 };

@@ -21,6 +21,10 @@ class Fold final : public Phased<Fold<Operation>> {
 
   void predict(std::size_t n) {
     const std::span<const Input::Part> parts = in.parts;
+    if (out.width == 1 && parts.size() == 2) {  // the usual node of a feedback loop
+      out.data[n] = Operation()(parts[0].data[n], parts[1].data[n]);
+      return;
+    }
     for (std::size_t i = n * out.width; i < (n + 1) * out.width; ++i) {
       double result = parts.front().data[i];
       for (const Input::Part& part : parts.subspan(1)) result = Operation()(result, part.data[i]);

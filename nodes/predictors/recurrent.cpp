@@ -36,7 +36,7 @@ Demand Recurrent::demand() const {
   const Demand training = training_demand(trainer.rule(), size, modules);
   const double module_ns = modules * (14 + (3 * n) + (0.016 * n * n * size));
   const double copies = network.pretrain_samples > 0 ? 3 : 1;
-  const double numbers = (copies * modules * ((2 * n) + 1) * size) + training.numbers + 1000 +
+  const double numbers = (copies * modules * ((((2 * n) + 2) * size) + 10'000)) + training.numbers + 1000 +
                          (2 * static_cast<double>(network.pretrain_samples + network.lag));
   // Only the modules are shared among threads, so that helps only where they are most of the work.
   const bool divisible = module_ns > training.nanoseconds / 2;
