@@ -7,7 +7,9 @@ project(foreflow VERSION ${version} LANGUAGES CXX
 
 option(FOREFLOW_PROGRAM "Build the foreflow program" ${PROJECT_IS_TOP_LEVEL})
 option(FOREFLOW_PYTHON "Build the Python module" OFF)
-option(FOREFLOW_DEVELOPER "Build the tests and benchmarks, with warnings as errors" OFF)
+option(FOREFLOW_DEVELOPER "Build the tests and benchmarks" OFF)
+option(FOREFLOW_WERROR "Treat warnings as errors" OFF)
+option(FOREFLOW_FUZZ "Build the libFuzzer targets (clang only)" OFF)
 set(FOREFLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -52,4 +54,6 @@ if(FOREFLOW_PYTHON)
 endif()
 if(FOREFLOW_DEVELOPER)
   add_subdirectory(benchmarks)
+  add_subdirectory(tests)
 endif()
+include(cmake/Install.cmake)

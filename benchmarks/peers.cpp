@@ -74,7 +74,8 @@ double eigen_prnn(const Signal& x) {
       outputs.col(i) = (1 + (-slopes.array()).exp()).inverse();
       slopes = outputs.col(i).array() * (1 - outputs.col(i).array());
       own.noalias() = weights.rightCols(neurons) * incoming;
-      for (Eigen::Index k = 0; k < neurons; ++k) own.row(k).segment(k * columns, columns) += u.transpose();
+      for (Eigen::Index k = 0; k < neurons; ++k)
+        own.row(k).segment(k * columns, columns) += u.transpose();
       own = slopes.asDiagonal() * own;
       h = own.row(0);
       gradient += emphasis * (sample(n - i) - outputs(0, i)) * h;
@@ -105,14 +106,17 @@ double recurrence(const Signal& x) {
 
 int main(int count, char** words) try {
   const std::map<std::string, double (*)(const Signal&)> peers{
-      {"nlms", liquid<eqlms_rrrf_create, eqlms_rrrf_push, eqlms_rrrf_execute, eqlms_rrrf_step, eqlms_rrrf_destroy, 32>},
-      {"rls", liquid<eqrls_rrrf_create, eqrls_rrrf_push, eqrls_rrrf_execute, eqrls_rrrf_step, eqrls_rrrf_destroy, 16>},
+      {"nlms", liquid<eqlms_rrrf_create, eqlms_rrrf_push, eqlms_rrrf_execute, eqlms_rrrf_step,
+                      eqlms_rrrf_destroy, 32>},
+      {"rls", liquid<eqrls_rrrf_create, eqrls_rrrf_push, eqrls_rrrf_execute, eqrls_rrrf_step,
+                     eqrls_rrrf_destroy, 16>},
       {"prnn_sg", eigen_prnn<false>},
       {"prnn_gauss_newton", eigen_prnn<true>},
       {"recurrence", recurrence}};
   if (count != 3) return 2;
   Signal x(std::filesystem::file_size(words[2]) / sizeof(double));
-  std::ifstream(words[2], std::ios::binary).read(reinterpret_cast<char*>(x.data()), std::ssize(std::as_bytes(std::span(x))));
+  std::ifstream(words[2], std::ios::binary)
+      .read(reinterpret_cast<char*>(x.data()), std::ssize(std::as_bytes(std::span(x))));
   const auto start = std::chrono::steady_clock::now();
   const double sum = peers.at(words[1])(x);
   const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;

@@ -15,10 +15,11 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   set(hot_options -O3 -fno-tree-slp-vectorize)  # which packs scalars, at a cost in latency
 endif()
 
-if(FOREFLOW_DEVELOPER)
-  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Werror)
-  # GCC 12 sees overlaps in plain string concatenation, and warns of fences under its own sanitizer.
-  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-tsan>")
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
+# GCC 12 sees overlaps in plain string concatenation, and warns of fences under its own sanitizer.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-tsan>")
+if(FOREFLOW_WERROR)
+  add_compile_options(-Werror)
 endif()
 
 if(FOREFLOW_SANITIZE)

@@ -19,7 +19,8 @@ std::string ranking(const web::Section& section) {
   if (section.rate > 0) rows.front().emplace_back("x real time");
   for (const jobs::Result& result : results) {
     std::vector<std::string>& row = rows.emplace_back(1, result.label);
-    for (const char* name : {"gain_db", "segmental_gain_db", "mse"}) row.push_back(figure_text(name, result.score.figures.at(name)));
+    for (const char* name : {"gain_db", "segmental_gain_db", "mse"})
+      row.push_back(figure_text(name, result.score.figures.at(name)));
     row.push_back(fixed(result.nanoseconds, 1));
     if (section.rate > 0) row.push_back(fixed(1e9 / (result.nanoseconds * section.rate), 0));
   }
@@ -29,7 +30,8 @@ std::string ranking(const web::Section& section) {
 std::string title_of(const std::string& input, const Summary& summary, const jobs::Result& any) {
   std::string title = fmt::format("{}: {} frames", input, summary.frames);
   if (summary.rate > 0) title += fmt::format(" at {} Hz", summary.rate);
-  if (const double gaps = any.score.figures.at("missing"); gaps > 0) title += fmt::format(", {} missing", gaps);
+  if (const double gaps = any.score.figures.at("missing"); gaps > 0)
+    title += fmt::format(", {} missing", gaps);
   if (summary.dropped_frames > 0) title += fmt::format(", {} dropped", summary.dropped_frames);
   return title;
 }
@@ -49,14 +51,18 @@ class Comparison {
       : arguments_(arguments), quiet_(arguments.summary == "-" || arguments.report == "-") {}
 
   void add(const std::string& input, const jobs::Contest& contest, Session& session) {
-    const Summary summary = session.summary(arguments_.report.empty() ? Report::Detail::figures : Report::Detail::whole);
+    const Summary summary = session.summary(arguments_.report.empty() ? Report::Detail::figures
+                                                                      : Report::Detail::whole);
     warn(summary.warnings);
     const std::vector<jobs::Result>& results = all_.emplace_back(contest.results(summary));
     show({title_of(input, summary, results.front()), results, summary.rate});
     if (arguments_.profile) print(describe_profile(summary), quiet_);
     frames_ += summary.frames;
     dropped_frames_ += summary.dropped_frames;
-    inputs_.push_back({{"input", input}, {"frames", summary.frames}, {"metrics", metrics_of(results)}, {"warnings", summary.warnings}});
+    inputs_.push_back({{"input", input},
+                       {"frames", summary.frames},
+                       {"metrics", metrics_of(results)},
+                       {"warnings", summary.warnings}});
   }
 
   void finish() {
@@ -65,9 +71,13 @@ class Comparison {
       show({fmt::format("mean of {} inputs", all_.size()), means});
       std::ranges::rotate(sections_, sections_.end() - 1);
     }
-    const Json summary{{"frames", frames_}, {"dropped_frames", dropped_frames_}, {"metrics", metrics_of(means)}, {"inputs", inputs_}};
+    const Json summary{{"frames", frames_},
+                       {"dropped_frames", dropped_frames_},
+                       {"metrics", metrics_of(means)},
+                       {"inputs", inputs_}};
     if (!arguments_.summary.empty()) write_file(arguments_.summary, dump(summary, 2) + "\n");
-    if (!arguments_.report.empty()) write_file(arguments_.report, web::report_page("Comparison", sections_));
+    if (!arguments_.report.empty())
+      write_file(arguments_.report, web::report_page("Comparison", sections_));
   }
 
  private:

@@ -7,9 +7,11 @@ namespace foreflow::cli {
 void devices(const Arguments& /*arguments*/) {
   Table rows{{"index", "name", "system", "default for", "inputs", "outputs", "rate"}};
   for (const io::SoundDevice& device : io::sound_devices()) {
-    const std::string role = std::string(device.default_input ? "input " : "") + (device.default_output ? "output" : "");
-    rows.push_back({std::to_string(device.index), device.name, device.system, role, std::to_string(device.inputs),
-                    std::to_string(device.outputs), fixed(device.usual_rate, 0)});
+    const std::string role =
+        std::string(device.default_input ? "input " : "") + (device.default_output ? "output" : "");
+    rows.push_back({std::to_string(device.index), device.name, device.system, role,
+                    std::to_string(device.inputs), std::to_string(device.outputs),
+                    fixed(device.usual_rate, 0)});
   }
   print(rows.size() == 1 ? "There are no sound devices.\n" : aligned(rows, 4));
 }

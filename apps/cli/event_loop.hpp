@@ -18,7 +18,8 @@ class EventLoop {
 
   /// `on_signal` is called for SIGINT and SIGTERM; `impatient` says that an earlier one has
   /// had a second to work. `on_tick` is called ten times a second.
-  void start(std::function<void(bool impatient)> on_signal, std::function<void()> on_tick = nullptr);
+  void start(std::function<void(bool impatient)> on_signal,
+             std::function<void()> on_tick = nullptr);
   /// No handler runs after this.
   void stop();
 
@@ -33,7 +34,8 @@ class EventLoop {
   boost::asio::steady_timer timer_{io_};
   std::function<void(bool)> on_signal_;
   std::function<void()> on_tick_;
-  std::chrono::steady_clock::time_point patience_ends_ = std::chrono::steady_clock::time_point::max();
+  std::chrono::steady_clock::time_point patience_ends_ =
+      std::chrono::steady_clock::time_point::max();
   std::thread thread_;
 };
 

@@ -29,7 +29,8 @@ class FileWatch {
     Times times;
     std::error_code absent;
     for (const std::string& path : paths_) {
-      times.emplace_back(std::filesystem::last_write_time(path, absent), std::filesystem::file_size(path, absent));
+      times.emplace_back(std::filesystem::last_write_time(path, absent),
+                         std::filesystem::file_size(path, absent));
     }
     return times;
   }

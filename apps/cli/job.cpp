@@ -17,24 +17,29 @@ std::string report_of(const Summary& summary, const std::string& title) {
   for (const Summary::Entry& node : summary.nodes) seconds += node.seconds;
   for (const Summary::Entry& node : summary.nodes) {
     if (!node.report.figures.empty()) {
-      section.results.push_back({node.name, node.report, 1e9 * seconds / static_cast<double>(summary.frames)});
+      section.results.push_back(
+          {node.name, node.report, 1e9 * seconds / static_cast<double>(summary.frames)});
     }
   }
   return web::report_page("Run", {section}, describe_profile(summary));
 }
 
 void write_results(Session& session, const Arguments& arguments, bool quiet) {
-  const Summary summary = session.summary(arguments.report.empty() ? Report::Detail::figures : Report::Detail::whole);
+  const Summary summary =
+      session.summary(arguments.report.empty() ? Report::Detail::figures : Report::Detail::whole);
   warn(summary.warnings);
-  if (!arguments.save_state.empty()) write_file(arguments.save_state, Snapshot::of(session.graph()).encode());
+  if (!arguments.save_state.empty())
+    write_file(arguments.save_state, Snapshot::of(session.graph()).encode());
   if (!arguments.summary.empty()) write_file(arguments.summary, summary.json());
   if (!arguments.report.empty()) write_file(arguments.report, report_of(summary, arguments.graph));
-  print(describe(summary) + (arguments.profile ? describe_profile(summary) : ""), quiet || writes_to_stdout(session.graph()));
+  print(describe(summary) + (arguments.profile ? describe_profile(summary) : ""),
+        quiet || writes_to_stdout(session.graph()));
 }
 
 }  // namespace
 
-std::unique_ptr<Session> run_job(const Description& graph, LoadOptions options, const Arguments& arguments, bool quiet) {
+std::unique_ptr<Session> run_job(const Description& graph, LoadOptions options,
+                                 const Arguments& arguments, bool quiet) {
   std::ranges::move(result_files(arguments), std::back_inserter(options.files));
   std::optional<Snapshot> state;
   if (!arguments.load_state.empty()) {

@@ -16,7 +16,8 @@ class Experiments {
     const auto reader = io::one_channel(io::open_audio(clip_, {}), 0);
     std::vector<double> block(4096);
     for (auto count = reader->read(block); count != 0; count = reader->read(block)) {
-      for (const double sample : std::span(block).first(count.value_or(0))) peak_ = std::max(peak_, std::abs(sample));
+      for (const double sample : std::span(block).first(count.value_or(0)))
+        peak_ = std::max(peak_, std::abs(sample));
     }
     if (peak_ == 0) refuse({clip_}, "this clip is silent");
   }
@@ -27,7 +28,8 @@ class Experiments {
     return predictor;
   }
 
-  [[nodiscard]] std::vector<jobs::Trial> run(const std::string& name, const std::vector<jobs::Axis>& grid = {}) const {
+  [[nodiscard]] std::vector<jobs::Trial> run(const std::string& name,
+                                             const std::vector<jobs::Axis>& grid = {}) const {
     std::vector<jobs::Trial> trials = jobs::sweep_trials({clip_}, grid, "0");
     jobs::Bench{system(name), {.channel = "1"}}.run(trials);
     if (grid.empty() && !trials.front().error.empty()) fail("{}", trials.front().error);
@@ -49,7 +51,8 @@ class Experiments {
       processor.process({&sample, 1}, {});
       Report report{Report::Detail::recent};
       network.report(report);
-      for (std::size_t i = 0; i < largest.size(); ++i) largest[i] = std::max(largest[i], std::abs(report.traces["influence"][i]));
+      for (std::size_t i = 0; i < largest.size(); ++i)
+        largest[i] = std::max(largest[i], std::abs(report.traces["influence"][i]));
       weight = std::max(weight, std::abs(report.traces["weights"][coupling_weight]));
     }
     return {largest, weight};
@@ -90,7 +93,8 @@ std::string prnn_tables(const Experiments& lab) {
                   {"PRNN with emphasis, best M", fixed(best), "12.72"},
                   {"One fully connected RNN", gain("rnn"), "-"},
                   {"Our best PRNN chain", gain("prnn_best"), "-"}}) +
-         "\nGain against emphasis\n" + curve(lab.run("prnn", {jobs::parse_axis("emphasis=0.5:1.7:0.1")})) +
+         "\nGain against emphasis\n" +
+         curve(lab.run("prnn", {jobs::parse_axis("emphasis=0.5:1.7:0.1")})) +
          "\nGain against the number of modules\n" + curve(by_modules);
 }
 
@@ -98,21 +102,27 @@ std::string influence_table(const Experiments& lab) {
   const auto [largest, weight] = lab.influences();
   Table rows{{"module i", "largest measured", "0.25^(i-1)", "(0.25 w)^(i-1)"}};
   for (std::size_t i = 1; i < largest.size(); ++i) {
-    rows.push_back({std::to_string(i + 1), fixed(largest[i], 5), fixed(std::pow(0.25, i), 5), fixed(std::pow(0.25 * weight, i), 5)});
+    rows.push_back({std::to_string(i + 1), fixed(largest[i], 5), fixed(std::pow(0.25, i), 5),
+                    fixed(std::pow(0.25 * weight, i), 5)});
   }
-  return fmt::format("\nA module's influence on the output. The paper's bound assumes |w| <= 1; here |w| reached {:.2f}\n{}",
-                     weight, aligned(rows));
+  return fmt::format(
+      "\nA module's influence on the output. The paper's bound assumes |w| <= 1; here |w| reached "
+      "{:.2f}\n{}",
+      weight, aligned(rows));
 }
 
 std::string cern_table(const Experiments& lab) {
   Table rows{{"system", "MSE", "gain dB", "MSE / FIR's", "paper's MSE / FIR's"}};
   double baseline = 0;
-  for (const auto& [label, name, published] : {std::tuple("20-tap FIR", "fir", 0.030), std::tuple("(2,20;1) FENN", "fenn", 0.0264),
-                                               std::tuple("(2,20;1,1) RFENN", "rfenn", 0.0252), std::tuple("RFENN-FIR", "rfenn_fir", 0.0170)}) {
+  for (const auto& [label, name, published] :
+       {std::tuple("20-tap FIR", "fir", 0.030), std::tuple("(2,20;1) FENN", "fenn", 0.0264),
+        std::tuple("(2,20;1,1) RFENN", "rfenn", 0.0252),
+        std::tuple("RFENN-FIR", "rfenn_fir", 0.0170)}) {
     const jobs::Trial trial = lab.run(name).front();
     const double mse = figure(trial, "mse") / (lab.peak() * lab.peak());
     if (rows.size() == 1) baseline = mse;
-    rows.push_back({label, fixed(mse, 5), fixed(figure(trial)), fixed(mse / baseline), fixed(published / 0.030)});
+    rows.push_back({label, fixed(mse, 5), fixed(figure(trial)), fixed(mse / baseline),
+                    fixed(published / 0.030)});
   }
   return "\nCERN paper, Table 1, with the clip's peak at 1\n" + aligned(rows);
 }

@@ -12,11 +12,14 @@ void add_output(Description& graph, const Arguments& arguments, const std::strin
   const Value file(path, {"-o"});
   graph.node("error", "subtract", {{"in", Value::list({"input", "prediction"})}});
   if (jobs::names_audio(path)) {
-    graph.node("output", "audio_out", {{"in", arguments.residual ? "error" : "prediction"}, {"path", file}});
+    graph.node("output", "audio_out",
+               {{"in", arguments.residual ? "error" : "prediction"}, {"path", file}});
     return;
   }
-  graph.node("output", "csv_out", {{"in", Value::list({"input", "prediction", "error"})}, {"path", file}});
-  if (graph.nodes.find("input")->find("type")->text == "csv_in") graph.nodes.items.back().set("time_from", "input");
+  graph.node("output", "csv_out",
+             {{"in", Value::list({"input", "prediction", "error"})}, {"path", file}});
+  if (graph.nodes.find("input")->find("type")->text == "csv_in")
+    graph.nodes.items.back().set("time_from", "input");
 }
 
 /// Carries on from where `run` left the predictor.
@@ -29,9 +32,11 @@ std::string forecast(const jobs::Predictor& predictor, const Graph& run, std::si
   const std::vector<double> future = processor.forecast(frames);
 
   std::string csv = "ahead";
-  for (std::size_t c = 0; c < width; ++c) csv += width == 1 ? ",prediction" : fmt::format(",prediction[{}]", c + 1);
+  for (std::size_t c = 0; c < width; ++c)
+    csv += width == 1 ? ",prediction" : fmt::format(",prediction[{}]", c + 1);
   for (std::size_t n = 0; n < frames; ++n) {
-    csv += fmt::format("\n{},{}", n + 1, fmt::join(std::span(future).subspan(n * width, width), ","));
+    csv +=
+        fmt::format("\n{},{}", n + 1, fmt::join(std::span(future).subspan(n * width, width), ","));
   }
   return csv + "\n";
 }
@@ -41,15 +46,20 @@ std::string forecast(const jobs::Predictor& predictor, const Graph& run, std::si
 void predict(const Arguments& arguments) {
   const std::string& path = arguments.output;
   if (jobs::names_audio(path) ? arguments.ahead > 0 : arguments.residual) {
-    refuse({}, "{}", arguments.ahead > 0 ? "a forecast is a table; give -o a .csv file"
-                                         : "--residual is for a sound file; a table has the error in a column anyway");
+    refuse({}, "{}",
+           arguments.ahead > 0
+               ? "a forecast is a table; give -o a .csv file"
+               : "--residual is for a sound file; a table has the error in a column anyway");
   }
   const jobs::Predictor predictor(arguments.with.empty() ? "auto" : arguments.with.front());
   Description graph;
   LoadOptions options;
   graph.nodes.set("input", jobs::source_for(arguments.inputs.front(), arguments.input));
   predictor.add_to(graph, options, "predictor", "input");
-  graph.node("score", "metrics", {{"target", "input"}, {"prediction", "predictor"}, {"skip", Value(arguments.skip, {"--skip"})}});
+  graph.node("score", "metrics",
+             {{"target", "input"},
+              {"prediction", "predictor"},
+              {"skip", Value(arguments.skip, {"--skip"})}});
   if (arguments.ahead == 0) {
     graph.node("prediction", "gain", {{"in", "predictor"}});  // It gives the column its name.
     add_output(graph, arguments, path);

@@ -52,15 +52,19 @@ std::string figure_text(const std::string& name, double figure) {
 std::string describe(const Summary& summary) {
   Table rows;
   for (const Summary::Entry& node : summary.nodes) {
-    std::vector<std::pair<std::string, double>> figures(node.report.figures.begin(), node.report.figures.end());
+    std::vector<std::pair<std::string, double>> figures(node.report.figures.begin(),
+                                                        node.report.figures.end());
     if (figures.empty()) continue;
     std::ranges::stable_sort(figures, {}, [](const auto& figure) {
-      return std::pair(!figure.first.ends_with("_db"), figure.first.starts_with("seg") || figure.first == "missing");
+      return std::pair(!figure.first.ends_with("_db"),
+                       figure.first.starts_with("seg") || figure.first == "missing");
     });
     std::vector<std::string>& row = rows.emplace_back(1, node.name);
-    for (const auto& [name, figure] : figures) row.push_back(name + " " + figure_text(name, figure));
+    for (const auto& [name, figure] : figures)
+      row.push_back(name + " " + figure_text(name, figure));
   }
-  std::string text = aligned(rows, SIZE_MAX) + fmt::format("{} frames in {:.3f} s", summary.frames, summary.seconds);
+  std::string text = aligned(rows, SIZE_MAX) +
+                     fmt::format("{} frames in {:.3f} s", summary.frames, summary.seconds);
   if (summary.dropped_frames > 0) text += fmt::format(", {} dropped", summary.dropped_frames);
   return text + "\n";
 }
@@ -77,11 +81,12 @@ std::string describe_profile(const Summary& summary) {
   std::string text = "\n" + aligned(rows, 3);
   for (std::size_t stage = 0; stage < summary.waits.size(); ++stage) {
     text += fmt::format("thread {} waited {:.3f} s for {}\n", stage + 1, summary.waits[stage],
-                        stage == 0 ? "input, or for room in the queues" : fmt::format("the queue from thread {}", stage));
+                        stage == 0 ? "input, or for room in the queues"
+                                   : fmt::format("the queue from thread {}", stage));
   }
   if (!summary.latency.empty()) {
-    text += fmt::format("from callback to sink: median {} us, 99th percentile {} us\n", summary.latency.at("median_us"),
-                        summary.latency.at("p99_us"));
+    text += fmt::format("from callback to sink: median {} us, 99th percentile {} us\n",
+                        summary.latency.at("median_us"), summary.latency.at("p99_us"));
   }
   return text;
 }

@@ -13,7 +13,8 @@ Description graph_named(const Arguments& arguments) {
 
 LoadOptions settings_of(const Arguments& arguments) {
   LoadOptions options;
-  std::ranges::transform(arguments.settings, std::back_inserter(options.overrides), Override::parse);
+  std::ranges::transform(arguments.settings, std::back_inserter(options.overrides),
+                         Override::parse);
   return options;
 }
 

@@ -37,14 +37,16 @@ Json own_schema(const Parameter& parameter) {
 
 Json schema_of(const NodeType& type) {
   const std::unique_ptr<Node> node = type.make();
-  Json schema{{"description", type.help}, {"additionalProperties", false}, {"required", Json::array()}};
+  Json schema{
+      {"description", type.help}, {"additionalProperties", false}, {"required", Json::array()}};
   Json& properties = schema["properties"] = {{"type", true}};
   for (const Input* input : node->declared.inputs) {
     (properties[input->name] = one_or_list({{"type", "string"}}))["description"] = input->help;
     if (!input->options.optional) schema["required"].push_back(input->name);
   }
   for (const Parameter* parameter : node->declared.parameters) {
-    (properties[parameter->name()] = any_of({own_schema(*parameter), matching("^\\$")}))["description"] = parameter->help();
+    (properties[parameter->name()] =
+         any_of({own_schema(*parameter), matching("^\\$")}))["description"] = parameter->help();
     if (parameter->rules().required) schema["required"].push_back(parameter->name());
   }
   return schema;
@@ -61,14 +63,19 @@ void schema(const Arguments& /*arguments*/) {
     rule["then"] = schema_of(type);
     node["allOf"].push_back(rule);
   }
-  Json graph{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "foreflow graph"}, {"type", "object"}, {"additionalProperties", false}};
-  graph["properties"] = {{"description", {{"type", "string"}}},
-                         {"params", {{"type", "object"}}},
-                         {"inputs", one_or_list({{"type", "string"}})},
-                         {"outputs", {{"type", "object"}, {"additionalProperties", one_or_list({{"type", "string"}})}}},
-                         {"per_channel", {{"type", "boolean"}}},
-                         {"by_rate", {{"type", "array"}}},
-                         {"nodes", {{"type", "object"}, {"additionalProperties", node}}}};
+  Json graph{{"$schema", "http://json-schema.org/draft-07/schema#"},
+             {"title", "foreflow graph"},
+             {"type", "object"},
+             {"additionalProperties", false}};
+  graph["properties"] = {
+      {"description", {{"type", "string"}}},
+      {"params", {{"type", "object"}}},
+      {"inputs", one_or_list({{"type", "string"}})},
+      {"outputs",
+       {{"type", "object"}, {"additionalProperties", one_or_list({{"type", "string"}})}}},
+      {"per_channel", {{"type", "boolean"}}},
+      {"by_rate", {{"type", "array"}}},
+      {"nodes", {{"type", "object"}, {"additionalProperties", node}}}};
   print(dump(graph, 2) + "\n");
 }
 

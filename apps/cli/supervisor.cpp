@@ -42,7 +42,8 @@ class Supervisor {
     if (watch_.changed()) session_.post([this](Session& session) { reload(session); });
     if (!status_.is_visible()) return;
     if (!live_ && expected_frames_ > 0) {
-      status_.show_progress(static_cast<double>(session_.frames_read()) / static_cast<double>(expected_frames_.value_or(1)));
+      status_.show_progress(static_cast<double>(session_.frames_read()) /
+                            static_cast<double>(expected_frames_.value_or(1)));
     } else if (!std::exchange(asked_, true)) {
       session_.post([this](Session& session) {
         boost::asio::post(loop_.io(), [this, summary = session.summary()] {

@@ -16,7 +16,8 @@ using jobs::Trial;
 
 std::string label_of(const Trial& trial) {
   std::string label;
-  for (const auto& [name, value] : trial.settings) label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+  for (const auto& [name, value] : trial.settings)
+    label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
   return label.empty() ? trial.result.label : label;
 }
 
@@ -24,21 +25,27 @@ std::string label_of(const Trial& trial) {
 std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::size_t files) {
   constexpr std::size_t plotted = 6;
   const std::size_t points = trials.size() / files;
-  web::Section means{fmt::format("{}: mean of each setting over the files that it ran on", bench.predictor.label())};
+  web::Section means{fmt::format("{}: mean of each setting over the files that it ran on",
+                                 bench.predictor.label())};
   for (std::size_t point = 0; point < points; ++point) {
     std::vector<std::vector<jobs::Result>> results;
     for (std::size_t t = point; t < trials.size(); t += points) {
       if (trials[t].done && trials[t].error.empty()) results.push_back({trials[t].result});
     }
-    if (!results.empty()) means.results.emplace_back(jobs::mean_results(results).front()).label = label_of(trials[point]);
+    if (!results.empty())
+      means.results.emplace_back(jobs::mean_results(results).front()).label =
+          label_of(trials[point]);
   }
 
   std::vector<Trial> best;
   for (const Trial& trial : trials) {
-    const bool usable = trial.done && trial.error.empty() && !is_missing(trial.result.score.figures.at("gain_db"));
-    if (usable && (best.empty() || best.front().file == trial.file)) best.emplace_back(trial).done = false;
+    const bool usable =
+        trial.done && trial.error.empty() && !is_missing(trial.result.score.figures.at("gain_db"));
+    if (usable && (best.empty() || best.front().file == trial.file))
+      best.emplace_back(trial).done = false;
   }
-  std::ranges::sort(best, std::greater{}, [](const Trial& trial) { return trial.result.score.figures.at("gain_db"); });
+  std::ranges::sort(best, std::greater{},
+                    [](const Trial& trial) { return trial.result.score.figures.at("gain_db"); });
   best.resize(std::min(best.size(), plotted));
   bench.observed = true;
   bench.on_done = nullptr;
@@ -73,8 +80,10 @@ void sweep(const Arguments& arguments) {
   }
   if (failed == trials.size()) refuse({}, "{}", trials.front().error);
   write_file(arguments.output, jobs::sweep_csv(grid, trials));
-  if (!arguments.report.empty()) write_file(arguments.report, report_of(bench, trials, arguments.inputs.size()));
-  if (failed > 0) warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});
+  if (!arguments.report.empty())
+    write_file(arguments.report, report_of(bench, trials, arguments.inputs.size()));
+  if (failed > 0)
+    warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});
   if (done < trials.size()) warn({fmt::format("stopped after {} of {} runs", done, trials.size())});
 }
 

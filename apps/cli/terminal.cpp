@@ -13,7 +13,8 @@ namespace {
 
 std::string bar(double fraction) {
   constexpr double width = 30;
-  const auto filled = static_cast<std::size_t>(std::isfinite(fraction) ? width * std::clamp(fraction, 0.0, 1.0) : 0);
+  const auto filled = static_cast<std::size_t>(
+      std::isfinite(fraction) ? width * std::clamp(fraction, 0.0, 1.0) : 0);
   return fmt::format("[{:<30}]", std::string(filled, '#'));
 }
 
@@ -24,15 +25,18 @@ StatusLines::StatusLines() : visible_(isatty(STDERR_FILENO) != 0) {}
 void StatusLines::show(const std::string& text) {
   if (!visible_ || (lines_ == 0 && text.empty())) return;
   // Up to the first line, erase from there, and draw without wrapping so that the count holds.
-  note(fmt::format("\r{}\x1b[J\x1b[?7l{}\x1b[?7h", lines_ > 0 ? fmt::format("\x1b[{}A", lines_) : "", text));
+  note(fmt::format("\r{}\x1b[J\x1b[?7l{}\x1b[?7h",
+                   lines_ > 0 ? fmt::format("\x1b[{}A", lines_) : "", text));
   lines_ = static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
 
 void StatusLines::show_progress(double fraction) {
-  const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  const double elapsed =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   if (elapsed < 0.5) return;
   fraction = std::min(fraction, 1.0);
-  show(fmt::format("{} {:3.0f}%  {} s left\n", bar(fraction), 100 * fraction, fixed((elapsed / fraction) - elapsed, 0)));
+  show(fmt::format("{} {:3.0f}%  {} s left\n", bar(fraction), 100 * fraction,
+                   fixed((elapsed / fraction) - elapsed, 0)));
 }
 
 std::string live_view(const Summary& summary) {
@@ -40,16 +44,19 @@ std::string live_view(const Summary& summary) {
   Table rows;
   for (const Summary::Entry& node : summary.nodes) {
     if (const auto level = node.report.gauges.find("level_db"); level != node.report.gauges.end()) {
-      rows.push_back({node.name, "level", bar(1 + (level->second / 60)), fixed(level->second, 1) + " dB"});
+      rows.push_back(
+          {node.name, "level", bar(1 + (level->second / 60)), fixed(level->second, 1) + " dB"});
     }
     for (const auto& [name, figure] : node.report.figures) {
       if (!name.ends_with("_db") || name.starts_with("segmental")) continue;
-      rows.push_back({node.name, name.substr(0, name.size() - 3), bar(figure / 30), fixed(figure, 1) + " dB"});
+      rows.push_back(
+          {node.name, name.substr(0, name.size() - 3), bar(figure / 30), fixed(figure, 1) + " dB"});
     }
   }
   rows.resize(std::min(rows.size(), most_rows));
-  return aligned(rows, 3) + fmt::format("{:.1f} s   load {}%   dropped frames {}   Ctrl-C ends the run\n", summary.seconds,
-                                        fixed(100 * summary.load(), 1), summary.dropped_frames);
+  return aligned(rows, 3) +
+         fmt::format("{:.1f} s   load {}%   dropped frames {}   Ctrl-C ends the run\n",
+                     summary.seconds, fixed(100 * summary.load(), 1), summary.dropped_frames);
 }
 
 }  // namespace foreflow::cli

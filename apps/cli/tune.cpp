@@ -20,16 +20,19 @@ void tune(const Arguments& arguments) {
   if (knobs.empty()) knobs = jobs::usual_knobs(bench, arguments.inputs.front());
 
   StatusLines status;
-  const jobs::Tuning tuning = jobs::tune(bench, arguments.inputs, knobs, arguments.figure, arguments.budget,
-                                         [&](double fraction) { status.show_progress(fraction); });
+  const jobs::Tuning tuning =
+      jobs::tune(bench, arguments.inputs, knobs, arguments.figure, arguments.budget,
+                 [&](double fraction) { status.show_progress(fraction); });
   status.show("");
   write_file(arguments.output, bench.configured(tuning.settings).yaml());
 
-  std::string text = tuning.settings.empty() ? "Nothing that was tried beat the settings as they were.\n" : "";
+  std::string text =
+      tuning.settings.empty() ? "Nothing that was tried beat the settings as they were.\n" : "";
   for (const auto& [name, value] : tuning.settings) text += fmt::format("{} = {}\n", name, value);
-  text += "\n" + aligned({{"mean " + arguments.figure, "before", "after"},
-                          {"tuned on", fixed(tuning.tuned.before), fixed(tuning.tuned.after)},
-                          {"held out", fixed(tuning.held_out.before), fixed(tuning.held_out.after)}});
+  text +=
+      "\n" + aligned({{"mean " + arguments.figure, "before", "after"},
+                      {"tuned on", fixed(tuning.tuned.before), fixed(tuning.tuned.after)},
+                      {"held out", fixed(tuning.held_out.before), fixed(tuning.held_out.after)}});
   print(text + "\nHeld out: " + tuning.held_out_data + "\n", arguments.output == "-");
 }
 

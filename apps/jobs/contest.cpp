@@ -11,7 +11,8 @@ std::string score_name(const std::string& node) {
 
 }  // namespace
 
-Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors, const std::string& skip) {
+Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors,
+                 const std::string& skip) {
   if (source) {
     graph.nodes.set("input", *source);
   } else {
@@ -19,14 +20,19 @@ Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor
   }
   for (const Predictor& predictor : predictors) {
     std::string label = predictor.label();
-    const auto taken = [&] { return std::ranges::find(entrants_, label, &Entrant::label) != entrants_.end(); };
+    const auto taken = [&] {
+      return std::ranges::find(entrants_, label, &Entrant::label) != entrants_.end();
+    };
     for (int copy = 2; taken(); ++copy) label = fmt::format("{} ({})", predictor.label(), copy);
     std::string node = label.substr(0, 150);
-    std::ranges::replace_if(node, [](char c) { return std::string_view("./$[").find(c) != std::string_view::npos; }, '_');
+    std::ranges::replace_if(
+        node, [](char c) { return std::string_view("./$[").find(c) != std::string_view::npos; },
+        '_');
     while (node.empty() || node == "input" || graph.nodes.find(node)) node += '_';
     entrants_.push_back({label, node});
     predictor.add_to(graph, options, node, "input");
-    graph.node(score_name(node), "metrics", {{"target", "input"}, {"prediction", node}, {"skip", Value(skip, {"--skip"})}});
+    graph.node(score_name(node), "metrics",
+               {{"target", "input"}, {"prediction", node}, {"skip", Value(skip, {"--skip"})}});
   }
 }
 
@@ -36,7 +42,8 @@ std::vector<Result> Contest::results(const Summary& summary) const {
     Result& result = results.emplace_back(Result{entrant.label});
     for (const Summary::Entry& entry : summary.nodes) {
       if (entry.name == score_name(entrant.node)) result.score = entry.report;
-      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node) result.nanoseconds += 1e9 * entry.seconds;
+      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node)
+        result.nanoseconds += 1e9 * entry.seconds;
     }
     result.nanoseconds /= static_cast<double>(summary.frames);
   }
@@ -68,8 +75,9 @@ std::vector<Result> mean_results(const std::vector<std::vector<Result>>& inputs)
     mean.nanoseconds = combine([](const Result& result) { return result.nanoseconds; }, false);
     for (const auto& entry : inputs.front()[p].score.figures) {
       const std::string& name = entry.first;
-      mean.score.figures[name] = combine([&](const Result& result) { return result.score.figures.at(name); },
-                                         name == "scored" || name == "missing");
+      mean.score.figures[name] =
+          combine([&](const Result& result) { return result.score.figures.at(name); },
+                  name == "scored" || name == "missing");
     }
   }
   return means;

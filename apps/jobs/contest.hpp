@@ -19,7 +19,8 @@ inline constexpr const char* usual_skip = "1";
 class Contest {
  public:
   /// `source` is a node. Without one the graph is a subgraph, for a `Processor`.
-  Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors, const std::string& skip);
+  Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors,
+          const std::string& skip);
 
   /// In the order of the predictors.
   [[nodiscard]] std::vector<Result> results(const Summary& summary) const;

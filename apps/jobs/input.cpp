@@ -20,7 +20,8 @@ std::string peek(int descriptor) {
   if (count < 0 && pipe2(ends.data(), O_CLOEXEC) == 0) {
     const Descriptor reading(ends[0]);
     const Descriptor writing(ends[1]);
-    if (tee(descriptor, writing.get(), start.size(), 0) > 0) count = read(reading.get(), start.data(), start.size());
+    if (tee(descriptor, writing.get(), start.size(), 0) > 0)
+      count = read(reading.get(), start.data(), start.size());
   }
   return {start.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
@@ -30,17 +31,23 @@ bool holds_audio(const std::string& input) {
   std::error_code ignored;
   // Opening a named pipe just to look would end its writer.
   if (std::filesystem::is_fifo(input, ignored) && !input.starts_with("/dev/")) return false;
-  const std::string start = peek(input == "-" ? STDIN_FILENO : Descriptor(open(input.c_str(), O_RDONLY | O_CLOEXEC)).get());
-  static constexpr std::array signatures{"RIFF", "RIFX", "RF64", "fLaC", "OggS", "FORM", ".snd", "ID3\2", "ID3\3", "ID3\4", "\xFF\xFB"};
-  return std::ranges::any_of(signatures, [&](const char* signature) { return start.starts_with(signature); });
+  const std::string start = peek(
+      input == "-" ? STDIN_FILENO : Descriptor(open(input.c_str(), O_RDONLY | O_CLOEXEC)).get());
+  static constexpr std::array signatures{"RIFF", "RIFX",  "RF64",  "fLaC",  "OggS",    "FORM",
+                                         ".snd", "ID3\2", "ID3\3", "ID3\4", "\xFF\xFB"};
+  return std::ranges::any_of(signatures,
+                             [&](const char* signature) { return start.starts_with(signature); });
 }
 
 }  // namespace
 
 bool names_audio(const std::string& path) {
-  static constexpr std::array extensions{".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff",
-                                         ".au",  ".caf",  ".w64", ".rf64", ".m4a", ".aac", ".wma"};
-  return std::ranges::find(extensions, lower_case(std::filesystem::path(path).extension().string())) != extensions.end();
+  static constexpr std::array extensions{".wav", ".flac", ".ogg",  ".oga", ".opus",
+                                         ".mp3", ".aif",  ".aiff", ".au",  ".caf",
+                                         ".w64", ".rf64", ".m4a",  ".aac", ".wma"};
+  return std::ranges::find(extensions,
+                           lower_case(std::filesystem::path(path).extension().string())) !=
+         extensions.end();
 }
 
 Value source_for(const std::string& input, const InputOptions& options) {
@@ -48,7 +55,9 @@ Value source_for(const std::string& input, const InputOptions& options) {
   const auto set = [&](const std::string& key, const std::string& text) {
     if (!text.empty()) source.set(key, {text, {"--" + key}});
   };
-  const auto as_typed = [](const std::string& text) { return Value(text.starts_with('$') ? "$" + text : text); };
+  const auto as_typed = [](const std::string& text) {
+    return Value(text.starts_with('$') ? "$" + text : text);
+  };
   set("rate", options.rate);
   if (input == "mic" || input.starts_with("mic:")) {
     source.set("type", "microphone");

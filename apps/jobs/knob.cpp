@@ -71,11 +71,13 @@ std::vector<Knob> usual_knobs(const Bench& bench, const std::string& file) {
   std::set<std::string> names;  // The copies of a per-channel subgraph share their settings.
   for (const Vertex& vertex : session.graph().vertices) {
     const std::size_t slash = vertex.name().find('/');
-    const std::string node = slash == std::string::npos ? "" : vertex.name().substr(slash + 1) + ".";
+    const std::string node =
+        slash == std::string::npos ? "" : vertex.name().substr(slash + 1) + ".";
     for (const Parameter* parameter : vertex.node->declared.parameters) {
       const std::string name = node + parameter->name();
       const auto knob = knob_about(name, *parameter);
-      if (knob && name.find('[') == std::string::npos && names.insert(name).second) knobs.push_back(*knob);
+      if (knob && name.find('[') == std::string::npos && names.insert(name).second)
+        knobs.push_back(*knob);
     }
   }
   return knobs;

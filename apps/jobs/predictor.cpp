@@ -30,8 +30,10 @@ Description without_ends(Description graph) {
            text_of(node, "target") == graph.inputs.front().text && node.find("prediction");
   });
   if (score == graph.nodes.items.end()) {
-    refuse(graph.where, "to serve as a predictor, a graph needs 'inputs' and 'outputs', or else one source and a "
-                        "'metrics' node that has it as its 'target'");
+    refuse(
+        graph.where,
+        "to serve as a predictor, a graph needs 'inputs' and 'outputs', or else one source and a "
+        "'metrics' node that has it as its 'target'");
   }
   graph.output("out", *score->find("prediction"));
   std::erase_if(graph.nodes.items, [](const Value& node) { return role_of(node) != Role::filter; });
@@ -62,8 +64,10 @@ std::vector<std::string> assignments_in(const std::string& text) {
 std::string find_graph(const std::string& path) {
   std::error_code ignored;
   if (fs::exists(path, ignored)) return path;
-  const fs::path shipped = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/foreflow";
-  for (const fs::path& candidate : {shipped / "graphs" / path, shipped / "graphs" / (path + ".yaml"), shipped / path}) {
+  const fs::path shipped =
+      fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/foreflow";
+  for (const fs::path& candidate :
+       {shipped / "graphs" / path, shipped / "graphs" / (path + ".yaml"), shipped / path}) {
     if (fs::is_regular_file(candidate, ignored)) return candidate;
   }
   return path;
@@ -72,7 +76,8 @@ std::string find_graph(const std::string& path) {
 Predictor::Predictor(const std::string& text) {
   const std::size_t colon = text.rfind(':', text.find('='));
   std::error_code ignored;
-  const bool has_settings = colon != std::string::npos && text.find('=') != std::string::npos && !fs::exists(text, ignored);
+  const bool has_settings = colon != std::string::npos && text.find('=') != std::string::npos &&
+                            !fs::exists(text, ignored);
   const std::string name = has_settings ? text.substr(0, colon) : text;
   if (names_a_file(name)) {
     *this = Predictor(Description::from_file(find_graph(name)), fs::path(name).stem());
@@ -91,7 +96,8 @@ Predictor::Predictor(const std::string& text) {
 Predictor::Predictor(const Description& graph, std::string label)
     : label_(std::move(label)), graph_(graph.is_subgraph() ? graph : without_ends(graph)) {
   if (graph_->by_rate.empty() && (graph_->inputs.size() != 1 || !graph_->outputs.find("out"))) {
-    refuse(graph.where, "a predictor needs exactly one entry in 'inputs', and 'out' among its 'outputs'");
+    refuse(graph.where,
+           "a predictor needs exactly one entry in 'inputs', and 'out' among its 'outputs'");
   }
 }
 
@@ -125,9 +131,11 @@ std::string Predictor::yaml() const {
   for (Value& node : graph.nodes.items) {
     // The new file may lie elsewhere.
     const Value* type = node.find("type");
-    if (type && names_a_file(type->text)) node.set("type", fs::absolute(input_path(*type)).string());
+    if (type && names_a_file(type->text))
+      node.set("type", fs::absolute(input_path(*type)).string());
     for (const Value& setting : node_.items) {
-      if (setting.key.starts_with(node.key + ".")) node.set(setting.key.substr(node.key.size() + 1), setting);
+      if (setting.key.starts_with(node.key + "."))
+        node.set(setting.key.substr(node.key.size() + 1), setting);
     }
   }
   for (const Value& setting : node_.items) {

@@ -18,7 +18,8 @@ class Predictor {
   void set(const std::string& name, const Value& value);
 
   /// Adds it to `job` as the node `name`, reading `input`.
-  void add_to(Description& job, LoadOptions& options, const std::string& name, const std::string& input) const;
+  void add_to(Description& job, LoadOptions& options, const std::string& name,
+              const std::string& input) const;
   /// By itself, for a `Processor`: its node is called "predictor", as in `foreflow predict`.
   [[nodiscard]] Description hosted(LoadOptions& options) const;
   /// A subgraph file for it, with every setting written in.

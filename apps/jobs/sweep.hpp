@@ -11,8 +11,8 @@ using Axis = std::pair<std::string, std::vector<std::string>>;
 Axis parse_axis(const std::string& text);
 
 /// A trial for each file and each point of the grid. The last axis changes fastest.
-std::vector<Trial> sweep_trials(const std::vector<std::string>& files, const std::vector<Axis>& grid,
-                                const std::string& skip);
+std::vector<Trial> sweep_trials(const std::vector<std::string>& files,
+                                const std::vector<Axis>& grid, const std::string& skip);
 
 /// The figures that a sweep's table has for each trial, in order.
 const std::vector<std::string>& sweep_figures();

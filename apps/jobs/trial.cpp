@@ -19,12 +19,18 @@ Predictor Bench::configured(const std::vector<Assignment>& settings) const {
 void Bench::run(Trial& trial) const {
   if (cancelled && *cancelled) return;
   try {
-    if (trial.file == "-" || trial.file == "mic") refuse({}, "'{}' cannot be read more than once; name a file", trial.file);
+    if (trial.file == "-" || trial.file == "mic")
+      refuse({}, "'{}' cannot be read more than once; name a file", trial.file);
     const Contest contest(source_for(trial.file, input), {configured(trial.settings)}, trial.skip);
     Session session(contest.graph, contest.options,
-                    {.threads = 1, .frames = trial.frames, .cancelled = cancelled, .timed = true, .observed = observed});
+                    {.threads = 1,
+                     .frames = trial.frames,
+                     .cancelled = cancelled,
+                     .timed = true,
+                     .observed = observed});
     session.run();
-    const Summary summary = session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
+    const Summary summary =
+        session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
     trial.result = contest.results(summary).front();
     trial.frames_read = summary.frames;
     trial.warning = fmt::to_string(fmt::join(summary.warnings, "; "));
@@ -46,7 +52,8 @@ void Bench::run(std::vector<Trial>& trials) const {
     }
   };
   std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(trials.size(), threads != 0 ? threads : usable_cores())) helpers.emplace_back(work);
+  while (helpers.size() + 1 < std::min(trials.size(), threads != 0 ? threads : usable_cores()))
+    helpers.emplace_back(work);
   work();
 }
 

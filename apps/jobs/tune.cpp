@@ -25,8 +25,10 @@ class Judge {
     }
     bench_.run(trials);
     for (const Trial& trial : trials) {
-      const double value = trial.done && trial.error.empty() ? trial.result.score.figures.at(figure_) : missing;
-      scores_[trial.settings] += is_missing(value) ? -HUGE_VAL : value / static_cast<double>(data_.size());
+      const double value =
+          trial.done && trial.error.empty() ? trial.result.score.figures.at(figure_) : missing;
+      scores_[trial.settings] +=
+          is_missing(value) ? -HUGE_VAL : value / static_cast<double>(data_.size());
       if (!trial.error.empty()) error = trial.error;
       any_ran = any_ran || (trial.error.empty() && !trial.settings.empty());
     }
@@ -109,9 +111,12 @@ Settings search(Judge& judge, const std::vector<Knob>& knobs, const std::functio
 
 }  // namespace
 
-Tuning tune(const Bench& bench, const std::vector<std::string>& files, const std::vector<Knob>& knobs,
-            const std::string& figure, std::size_t budget, const std::function<void(double)>& progress) {
-  if (knobs.empty()) refuse({}, "this predictor has no usual parameters to tune; name some with --param NAME=LOW:HIGH");
+Tuning tune(const Bench& bench, const std::vector<std::string>& files,
+            const std::vector<Knob>& knobs, const std::string& figure, std::size_t budget,
+            const std::function<void(double)>& progress) {
+  if (knobs.empty())
+    refuse({},
+           "this predictor has no usual parameters to tune; name some with --param NAME=LOW:HIGH");
   const Split split = split_data(bench, files);
   Judge judge(bench, split.tuned, figure);
   const double before = judge({});
@@ -121,7 +126,8 @@ Tuning tune(const Bench& bench, const std::vector<std::string>& files, const std
   });
   if (!judge.any_ran && !judge.error.empty()) refuse({}, "{}", judge.error);
   if (judge(best) <= before) best.clear();
-  if (std::isinf(judge(best))) refuse({}, "{} is undefined on this data, so there is nothing to tune for", figure);
+  if (std::isinf(judge(best)))
+    refuse({}, "{} is undefined on this data, so there is nothing to tune for", figure);
 
   Bench unstoppable = bench;
   unstoppable.cancelled = nullptr;

@@ -17,7 +17,8 @@ struct Tuning {
 
 /// A pattern search for the settings with the best mean `figure`, in about `budget` tries. Every
 /// third file is held out, or with fewer than three files the last third of each.
-Tuning tune(const Bench& bench, const std::vector<std::string>& files, const std::vector<Knob>& knobs,
-            const std::string& figure, std::size_t budget, const std::function<void(double)>& progress);
+Tuning tune(const Bench& bench, const std::vector<std::string>& files,
+            const std::vector<Knob>& knobs, const std::string& figure, std::size_t budget,
+            const std::function<void(double)>& progress);
 
 }  // namespace foreflow::jobs

@@ -10,10 +10,12 @@ void apply_control_message(const std::string& message, const Graph& graph) {
   const auto has = [&](const char* key, bool (Json::*test)() const noexcept) {
     return request.is_object() && request.contains(key) && (request[key].*test)();
   };
-  if (has("node", &Json::is_string) && has("reset", &Json::is_boolean) && request["reset"].get<bool>()) {
+  if (has("node", &Json::is_string) && has("reset", &Json::is_boolean) &&
+      request["reset"].get<bool>()) {
     return reset(graph, request["node"].get<std::string>());
   }
-  if (!has("node", &Json::is_string) || !has("parameter", &Json::is_string) || !has("value", &Json::is_primitive)) {
+  if (!has("node", &Json::is_string) || !has("parameter", &Json::is_string) ||
+      !has("value", &Json::is_primitive)) {
     refuse({}, R"(send {{"node": N, "parameter": P, "value": V}} or {{"node": N, "reset": true}})");
   }
   const Json& value = request["value"];

@@ -13,15 +13,18 @@ namespace {
 /// What is copied while the graph is at rest. It becomes JSON on the server's thread.
 struct View {
   explicit View(Session& session)
-      : summary(session.summary(Report::Detail::recent)), title(session.graph().graph_files.front()) {
+      : summary(session.summary(Report::Detail::recent)),
+        title(session.graph().graph_files.front()) {
     const Graph& graph = session.graph();
     for (const Edge& edge : visible_edges(graph)) {
-      edges.push_back({graph.vertices[edge.from.vertex].name(), graph.vertices[edge.to].name(), edge.input->name});
+      edges.push_back({graph.vertices[edge.from.vertex].name(), graph.vertices[edge.to].name(),
+                       edge.input->name});
     }
     for (const Vertex& vertex : graph.vertices) {
       for (const Parameter* parameter : vertex.node->declared.parameters) {
         if (parameter->rules().live && !parameter->canonical().empty()) {
-          controls[vertex.name()].push_back({parameter->name(), parameter->canonical(), std::string(parameter->help())});
+          controls[vertex.name()].push_back(
+              {parameter->name(), parameter->canonical(), std::string(parameter->help())});
         }
       }
     }
@@ -31,37 +34,55 @@ struct View {
     Json nodes = Json::array();
     for (const Summary::Entry& node : summary.nodes) {
       const auto found = controls.find(node.name);
-      nodes.push_back({{"name", node.name}, {"type", node.type}, {"placement", node.placement}, {"seconds", node.seconds},
-                       {"figures", to_json(node.report.figures)}, {"gauges", to_json(node.report.gauges)},
-                       {"traces", traces_json(node.report)},
-                       {"controls", found == controls.end() ? Json::array() : Json(found->second)}});
+      nodes.push_back(
+          {{"name", node.name},
+           {"type", node.type},
+           {"placement", node.placement},
+           {"seconds", node.seconds},
+           {"figures", to_json(node.report.figures)},
+           {"gauges", to_json(node.report.gauges)},
+           {"traces", traces_json(node.report)},
+           {"controls", found == controls.end() ? Json::array() : Json(found->second)}});
     }
-    return {{"title", title}, {"frames", summary.frames}, {"dropped_frames", summary.dropped_frames}, {"rate", summary.rate},
-            {"seconds", summary.seconds}, {"timed_frames", summary.timed_frames}, {"load", summary.load()}, {"nodes", nodes}, {"edges", edges}};
+    return {{"title", title},
+            {"frames", summary.frames},
+            {"dropped_frames", summary.dropped_frames},
+            {"rate", summary.rate},
+            {"seconds", summary.seconds},
+            {"timed_frames", summary.timed_frames},
+            {"load", summary.load()},
+            {"nodes", nodes},
+            {"edges", edges}};
   }
 
   Summary summary;
   std::string title;
-  std::vector<std::array<std::string, 3>> edges;                          ///< from, to, port
+  std::vector<std::array<std::string, 3>> edges;                            ///< from, to, port
   std::map<std::string, std::vector<std::array<std::string, 3>>> controls;  ///< name, value, help
 };
 
 }  // namespace
 
 Dashboard::Dashboard(boost::asio::io_context& io, Session& session, std::uint16_t port)
-    : io_(io), session_(session), server_(io, port, [this](const Request& request, HttpServer::Respond respond) {
+    : io_(io),
+      session_(session),
+      server_(io, port, [this](const Request& request, HttpServer::Respond respond) {
         handle(request, std::move(respond));
       }) {}
 
 void Dashboard::handle(const Request& request, HttpServer::Respond respond) {
   if (request.path == "/state") return send_state(std::move(respond));
-  if (request.path == "/control" && request.is_post) return control(request.body, std::move(respond));
+  if (request.path == "/control" && request.is_post)
+    return control(request.body, std::move(respond));
   if (request.path != "/") return respond({404, "text/plain", "Not found\n"});
-  respond({200, "text/html", page("foreflow", asset("dashboard.html"), std::string(asset("diagram.js")).append(asset("dashboard.js")))});
+  respond({200, "text/html",
+           page("foreflow", asset("dashboard.html"),
+                std::string(asset("diagram.js")).append(asset("dashboard.js")))});
 }
 
 void Dashboard::ask(std::function<std::function<void()>(Session&)> task) {
-  session_.post([this, task = std::move(task)](Session& session) { boost::asio::post(io_, task(session)); });
+  session_.post(
+      [this, task = std::move(task)](Session& session) { boost::asio::post(io_, task(session)); });
 }
 
 void Dashboard::send_state(HttpServer::Respond respond) {

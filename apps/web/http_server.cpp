@@ -44,14 +44,17 @@ bool equal_in_constant_time(std::string_view a, std::string_view b) {
 bool is_loopback_host(const std::string& host) {
   const std::size_t colon = std::min(host.find(':'), host.size());
   const std::string name = host.substr(0, colon);
-  return (name == "127.0.0.1" || name == "localhost") && host.find_first_not_of("0123456789", colon + 1) == std::string::npos;
+  return (name == "127.0.0.1" || name == "localhost") &&
+         host.find_first_not_of("0123456789", colon + 1) == std::string::npos;
 }
 
 /// One request and its response.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
   Exchange(tcp::socket socket, std::shared_ptr<Site> site)
-      : socket_(std::move(socket)), deadline_(socket_.get_executor(), longest_exchange), site_(std::move(site)) {
+      : socket_(std::move(socket)),
+        deadline_(socket_.get_executor(), longest_exchange),
+        site_(std::move(site)) {
     parser_.body_limit(most_body_bytes);
   }
 
@@ -59,9 +62,11 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     deadline_.async_wait([self = weak_from_this()](error_code error) {
       if (const auto late = self.lock(); late && !error) late->socket_.close(error);
     });
-    http::async_read(socket_, buffer_, parser_, [self = shared_from_this()](error_code error, std::size_t /*size*/) {
-      error ? self->respond({400, "text/plain", "Bad request\n"}) : self->handle(self->parser_.get());
-    });
+    http::async_read(socket_, buffer_, parser_,
+                     [self = shared_from_this()](error_code error, std::size_t /*size*/) {
+                       error ? self->respond({400, "text/plain", "Bad request\n"})
+                             : self->handle(self->parser_.get());
+                     });
   }
 
  private:
@@ -69,12 +74,15 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     const std::string target(request.target());
     const std::string host(request[http::field::host]);
     const std::size_t query = std::min(target.find('?'), target.size());
-    const bool own_origin = request.count(http::field::origin) == 0 || request[http::field::origin] == "http://" + host;
-    if (!is_loopback_host(host) || !own_origin || !equal_in_constant_time(target.substr(query), site_->query)) {
+    const bool own_origin =
+        request.count(http::field::origin) == 0 || request[http::field::origin] == "http://" + host;
+    if (!is_loopback_host(host) || !own_origin ||
+        !equal_in_constant_time(target.substr(query), site_->query)) {
       return respond({403, "text/plain", "Forbidden. Open the address that foreflow printed.\n"});
     }
-    site_->handler({request.method() == http::verb::post, target.substr(0, query), request.body()},
-                   [self = shared_from_this()](Response response) { self->respond(std::move(response)); });
+    site_->handler(
+        {request.method() == http::verb::post, target.substr(0, query), request.body()},
+        [self = shared_from_this()](Response response) { self->respond(std::move(response)); });
   }
 
   void respond(Response response) {
@@ -87,7 +95,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     response_.keep_alive(false);
     response_.body() = std::move(response.body);
     response_.prepare_payload();
-    http::async_write(socket_, response_, [self = shared_from_this()](error_code /*error*/, std::size_t /*size*/) {});
+    http::async_write(socket_, response_,
+                      [self = shared_from_this()](error_code /*error*/, std::size_t /*size*/) {});
   }
 
   tcp::socket socket_;
@@ -101,7 +110,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 void accept(const std::shared_ptr<Site>& site) {
   site->acceptor.async_accept([site](error_code error, tcp::socket socket) {
     // Each exchange holds a share of the site.
-    if (!error && site.use_count() <= long{most_connections}) std::make_shared<Exchange>(std::move(socket), site)->start();
+    if (!error && site.use_count() <= long{most_connections})
+      std::make_shared<Exchange>(std::move(socket), site)->start();
     accept(site);
   });
 }
@@ -110,12 +120,15 @@ void accept(const std::shared_ptr<Site>& site) {
 
 HttpServer::HttpServer(boost::asio::io_context& io, std::uint16_t port, Handler handler) {
   try {
-    const auto site = std::make_shared<Site>(Site{tcp::acceptor(io, {boost::asio::ip::address_v4::loopback(), port}),
-                                                  "?token=" + random_token(), std::move(handler)});
-    address_ = fmt::format("http://127.0.0.1:{}/{}", site->acceptor.local_endpoint().port(), site->query);
+    const auto site = std::make_shared<Site>(
+        Site{tcp::acceptor(io, {boost::asio::ip::address_v4::loopback(), port}),
+             "?token=" + random_token(), std::move(handler)});
+    address_ =
+        fmt::format("http://127.0.0.1:{}/{}", site->acceptor.local_endpoint().port(), site->query);
     accept(site);
   } catch (const boost::system::system_error& error) {
-    refuse({"--serve"}, "cannot listen on port {}: {}; choose another, or leave it out", port, error.code().message());
+    refuse({"--serve"}, "cannot listen on port {}: {}; choose another, or leave it out", port,
+           error.code().message());
   }
 }
 

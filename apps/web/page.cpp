@@ -17,7 +17,9 @@ std::string_view asset(std::string_view name) {
 std::string escaped(std::string_view text) {
   std::string html;
   for (const char c : text) {
-    html += std::string_view("<>&\"'").find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("&#{};", int{c});
+    html += std::string_view("<>&\"'").find(c) == std::string_view::npos
+                ? std::string(1, c)
+                : fmt::format("&#{};", int{c});
   }
   return html;
 }
@@ -36,8 +38,8 @@ std::string page(std::string_view title, std::string_view body, std::string_view
 <script>{}{}</script>
 </html>
 )",
-                     escaped(title), asset("dygraph.css"), asset("style.css"), body, asset("dygraph.min.js"),
-                     asset("plots.js"), script);
+                     escaped(title), asset("dygraph.css"), asset("style.css"), body,
+                     asset("dygraph.min.js"), asset("plots.js"), script);
 }
 
 }  // namespace foreflow::web

@@ -12,6 +12,7 @@ struct Section {
 };
 
 /// What `--report` writes. `appendix` is set as it stands, in a fixed-width font.
-std::string report_page(const std::string& title, const std::vector<Section>& sections, const std::string& appendix = "");
+std::string report_page(const std::string& title, const std::vector<Section>& sections,
+                        const std::string& appendix = "");
 
 }  // namespace foreflow::web

@@ -20,9 +20,9 @@ enum class Role : std::uint8_t { source, filter, sink };
 
 /// What a node will need, estimated before it allocates anything.
 struct Demand {
-  double nanoseconds = 2;   ///< per frame
-  double numbers = 0;       ///< of state
-  std::size_t threads = 1;  ///< that it could keep busy
+  double nanoseconds = 2;            ///< per frame
+  double numbers = 0;                ///< of state
+  std::size_t threads = 1;           ///< that it could keep busy
   double divisible_nanoseconds = 0;  ///< the work between two meetings of those threads
 };
 

@@ -15,7 +15,7 @@ OutputFile::OutputFile(const std::string& path, bool in_place)
     : name_(path == "-" ? "standard output" : "'" + path + "'") {
   constexpr int flags = O_WRONLY | O_CLOEXEC | O_CREAT;
   constexpr mode_t anyone = 0666;
-  struct stat earlier {};
+  struct stat earlier{};
   const bool exists = stat(path.c_str(), &earlier) == 0;
   const bool standard = path == "-" || path == "/dev/stdout";
   regular_ = !standard && (!exists || S_ISREG(earlier.st_mode));

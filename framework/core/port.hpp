@@ -22,7 +22,8 @@ inline bool is_missing(double value) {
   return std::isnan(value);
 }
 
-/// For sources. Infinite and absurdly large samples would overflow a filter, so they count as missing.
+/// For sources. Infinite and absurdly large samples would overflow a filter, so they count as
+/// missing.
 inline double admit(double sample) {
   return std::abs(sample) <= limits::magnitude ? sample : missing;
 }
@@ -33,7 +34,7 @@ enum class Phase : std::uint8_t { first, second };
 struct InputOptions {
   Phase phase = Phase::first;
   bool optional = false;
-  bool apart = false;  ///< keep the streams of a list apart, as `parts`, rather than join them
+  bool apart = false;      ///< keep the streams of a list apart, as `parts`, rather than join them
   bool described = false;  ///< fill in `channels` before `Node::prepare`
 };
 

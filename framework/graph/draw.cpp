@@ -60,8 +60,9 @@ std::string draw(const Graph& graph, const std::vector<std::string>& threads) {
     std::string label = output.name == "out" ? "" : output.name + " ";
     if (edge.input->name != "in") label += "to " + edge.input->name + " ";
     if (output.width > 1) label += fmt::format("({})", output.width);
-    text += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", edge.from.vertex, edge.to, escaped(label),
-                        edge.input->options.phase == Phase::second ? ", style=dashed" : "");
+    text +=
+        fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", edge.from.vertex, edge.to, escaped(label),
+                    edge.input->options.phase == Phase::second ? ", style=dashed" : "");
   }
   return text + "}\n";
 }

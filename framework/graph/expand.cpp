@@ -44,11 +44,13 @@ auto* find_named(const Items& items, const std::string& name, Name name_of) {
 }
 
 void assign_parameters(Node& node, const std::string& type, const Value& settings) {
-  for (Parameter* parameter : node.declared.parameters) parameter->assign_preset(node.context.where);
+  for (Parameter* parameter : node.declared.parameters)
+    parameter->assign_preset(node.context.where);
   for (const Value& member : settings.items) {
     if (Parameter* parameter = find_named(node.declared.parameters, member.key, &Parameter::name)) {
       parameter->assign(member);
-    } else if (member.key != "type" && !find_named(node.declared.inputs, member.key, &Input::name)) {
+    } else if (member.key != "type" &&
+               !find_named(node.declared.inputs, member.key, &Input::name)) {
       refuse_unknown_key(member, type, node);
     }
   }
@@ -100,8 +102,10 @@ class Expander {
     for (std::size_t i = 0; i < subgraph.inputs.size(); ++i) {
       const Value& name = subgraph.inputs[i];
       const std::size_t channels = i < options_.channels.size() ? options_.channels[i] : 1;
-      scope.add(name.scalar("inputs"), name.where).vertex = add_vertex(
-          std::make_shared<HostInput>(channels, options_.rate), "input", {name.text, "", name.where});
+      if (channels == 0) refuse(name.where, "the input {} has no channels", quote(name.text));
+      scope.add(name.scalar("inputs"), name.where).vertex =
+          add_vertex(std::make_shared<HostInput>(channels, options_.rate), "input",
+                     {name.text, "", name.where});
       settings.set(name.text, name);
     }
     const Scope::Member whole = add_subgraph(subgraph, settings, {"", "", subgraph.where}, scope);
@@ -121,7 +125,8 @@ class Expander {
       Scope::Member& member = scope.add(written.key, place.where);
       const Value settings = settings_.for_node(written, params, place.path);
       const Value* type = settings.find("type");
-      if (!type) refuse(place.where, "{} has no 'type'; add one, such as 'type: gain'", quote(place.name));
+      if (!type)
+        refuse(place.where, "{} has no 'type'; add one, such as 'type: gain'", quote(place.name));
       const auto found = catalog().types.find(type->scalar("type"));
       if (found != catalog().types.end()) {
         member.vertex = add_node(found->second, settings, place, scope);
@@ -189,7 +194,8 @@ class Expander {
         if (copies == 1) {
           port.ports["out"] = {from};
         } else {
-          port.vertex = add_vertex(std::make_shared<Pick>(c, copies), "", copy.inside(input.text, input.where));
+          port.vertex = add_vertex(std::make_shared<Pick>(c, copies), "",
+                                   copy.inside(input.text, input.where));
           links_.push_back({*port.vertex, 0, from});
         }
       }
@@ -255,7 +261,8 @@ class Expander {
 
   void count_wires(const Location& where, std::size_t count = 1) {
     wires_ += count;
-    if (wires_ > limits::wires) refuse(where, "the graph exceeds the limit of {} wires", limits::wires);
+    if (wires_ > limits::wires)
+      refuse(where, "the graph exceeds the limit of {} wires", limits::wires);
   }
 
   std::vector<Wire> wires_of(const Reference& reference) {

@@ -13,7 +13,7 @@ namespace {
 std::string key_of(const FileUse& file) {
   const bool reads = file.use == Path::Use::read;
   const bool standard = file.path == "-" || file.path == (reads ? "/dev/stdin" : "/dev/stdout");
-  struct stat status {};
+  struct stat status{};
   const bool exists = (standard ? fstat(reads ? STDIN_FILENO : STDOUT_FILENO, &status)
                                 : stat(file.path.c_str(), &status)) == 0;
   if (exists && S_ISREG(status.st_mode)) return fmt::format("{}:{}", status.st_dev, status.st_ino);
@@ -51,8 +51,9 @@ void check_files(const std::vector<FileUse>& files) {
     const FileUse& other = *entry->second;
     if (writes != (other.use == Path::Use::write)) {
       const FileUse& writer = writes ? file : other;
-      refuse(writer.where, "{} would overwrite '{}', which is an input of {}; write to another path",
-             writer.user, writer.path, (writes ? other : file).user);
+      refuse(writer.where,
+             "{} would overwrite '{}', which is an input of {}; write to another path", writer.user,
+             writer.path, (writes ? other : file).user);
     }
     if (writes || (file.path == "-" && other.path == "-")) {
       refuse(file.where, "{} and {} both {} '{}'; give each a path of its own", other.user,

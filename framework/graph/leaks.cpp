@@ -61,8 +61,10 @@ void check_lag(const Graph& graph, Tracer& tracer, const Claim& scoring, std::si
   const Tracer::Origin prediction = tracer.origin(tracer.feeding(*scoring.scored, channel), true);
   const Vertex& maker = graph.vertices[prediction.strand.wire.vertex];
   const auto claim = maker.node->claim();
-  if (!claim || claim->lag == 0 || claim->prediction != &graph.output(prediction.strand.wire)) return;
-  const auto predicted = tracer.origin(tracer.feeding(*claim->target, prediction.strand.channel), true);
+  if (!claim || claim->lag == 0 || claim->prediction != &graph.output(prediction.strand.wire))
+    return;
+  const auto predicted =
+      tracer.origin(tracer.feeding(*claim->target, prediction.strand.channel), true);
   const auto target = tracer.origin(tracer.feeding(*scoring.target, channel), true);
   const std::size_t lag = claim->lag + prediction.delay + predicted.delay;
   if (predicted.strand != target.strand || target.delay == lag) return;
@@ -83,7 +85,8 @@ void check_leaks(const Graph& graph, Tracer& tracer) {
     const auto own =
         static_cast<std::size_t>(std::ranges::find(outputs, claim->prediction) - outputs.begin());
     for (std::size_t c = 0; c < claim->target->width(); ++c) {
-      const Strand prediction = claim->scored ? tracer.feeding(*claim->scored, c) : Strand{{v, own}, c};
+      const Strand prediction =
+          claim->scored ? tracer.feeding(*claim->scored, c) : Strand{{v, own}, c};
       const Strand target = tracer.origin(tracer.feeding(*claim->target, c), false).strand;
       if (Search(graph, tracer).reaches(prediction, target)) {
         refuse(claim->target->where,

@@ -65,14 +65,16 @@ double common_rate(const Graph& graph, const Location& where) {
            quote(source->context.name), source->own_rate(), quote(first->context.name),
            first->own_rate());
   }
-  return first ? first->own_rate() : std::ranges::min(sources, {}, &Source::usual_rate)->usual_rate();
+  return first ? first->own_rate()
+               : std::ranges::min(sources, {}, &Source::usual_rate)->usual_rate();
 }
 
 /// Returns false, having corrected the assumptions, if the graph must be expanded again.
 bool shape(Expansion& expansion, Assumptions& assumptions, const Location& where) {
   Graph& graph = expansion.graph;
   graph.rate = common_rate(graph, where);
-  if (std::exchange(assumptions.rate, graph.rate) != graph.rate && expansion.used_rate) return false;
+  if (std::exchange(assumptions.rate, graph.rate) != graph.rate && expansion.used_rate)
+    return false;
   for (const Vertex& vertex : graph.vertices) {
     if (vertex.inherited) continue;
     vertex.node->context.rate = graph.rate;

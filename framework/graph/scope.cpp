@@ -69,7 +69,8 @@ class Resolver {
 
 Scope::Member& Scope::add(const std::string& name, const Location& where) {
   constexpr std::size_t longest_name = 200;
-  if (name.empty() || name.size() > longest_name || name.find_first_of("./$[") != std::string::npos) {
+  if (name.empty() || name.size() > longest_name ||
+      name.find_first_of("./$[") != std::string::npos) {
     refuse(where, "{} cannot be a name; use 1 to {} characters other than . / $ and [", quote(name),
            longest_name);
   }

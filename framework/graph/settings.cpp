@@ -29,7 +29,8 @@ Override Override::parse(const std::string& assignment) {
   return {name, parse_argument(assignment.substr(equals + 1), "--set " + name)};
 }
 
-Settings::Settings(const std::vector<Override>& overrides) : overrides_{{"", Value::map()}}, paths_{""} {
+Settings::Settings(const std::vector<Override>& overrides)
+    : overrides_{{"", Value::map()}}, paths_{""} {
   for (const Override& setting : overrides) add(setting.name, setting.value, true);
 }
 
@@ -87,8 +88,10 @@ void Settings::substitute(Value& value, const Value& params) {
   values_ += 1;
   bytes_ += value.text.size();
   if (values_ > limits::yaml_values || bytes_ > limits::yaml_text_bytes) {
-    refuse(value.where, "with its subgraphs and params expanded, the graph exceeds the limit of {} "
-                        "values or {} MiB", limits::yaml_values, limits::yaml_text_bytes >> 20);
+    refuse(value.where,
+           "with its subgraphs and params expanded, the graph exceeds the limit of {} "
+           "values or {} MiB",
+           limits::yaml_values, limits::yaml_text_bytes >> 20);
   }
 }
 
@@ -101,9 +104,10 @@ void Settings::spend(const Value& value) {
 std::exception_ptr Settings::unused() const {
   for (const auto& [path, settings] : overrides_) {
     if (paths_.contains(path)) continue;
-    return std::make_exception_ptr(Refusal(
-        settings.items.front().key_where,
-        fmt::format("no node is named {}; {}", quote(path), suggest(path, {std::next(paths_.begin()), paths_.end()}))));
+    return std::make_exception_ptr(
+        Refusal(settings.items.front().key_where,
+                fmt::format("no node is named {}; {}", quote(path),
+                            suggest(path, {std::next(paths_.begin()), paths_.end()}))));
   }
   return nullptr;
 }

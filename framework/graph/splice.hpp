@@ -42,8 +42,10 @@ class Pick final : public Phased<Pick> {
 
   void check() const override {
     if (in.width() == 1 || in.width() == channels_) return;
-    refuse(in.where, "this input has width {}, but the subgraph is built for {} channels; give it "
-                     "that width, or width 1", in.width(), channels_);
+    refuse(in.where,
+           "this input has width {}, but the subgraph is built for {} channels; give it "
+           "that width, or width 1",
+           in.width(), channels_);
   }
 
   void predict(std::size_t n) { out[n][0] = in[n][std::min(channel_, in[n].size() - 1)]; }

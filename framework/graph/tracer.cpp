@@ -51,7 +51,8 @@ std::string Tracer::name_of(Strand strand) const {
     strand = feeding(*copy->input, copy->channel);
   }
   const std::string name = graph_.name_of(strand.wire);
-  return graph_.output(strand.wire).width == 1 ? name : fmt::format("{}[{}]", name, strand.channel + 1);
+  return graph_.output(strand.wire).width == 1 ? name
+                                               : fmt::format("{}[{}]", name, strand.channel + 1);
 }
 
 }  // namespace foreflow

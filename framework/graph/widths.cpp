@@ -62,7 +62,8 @@ void check_size(const Graph& graph) {
   for (const Vertex& vertex : graph.vertices) {
     double numbers = vertex.node->demand().numbers;
     for (const Output* output : vertex.node->declared.outputs) {
-      numbers += frames_in_flight * static_cast<double>(std::min(output->width, limits::stream_width));
+      numbers +=
+          frames_in_flight * static_cast<double>(std::min(output->width, limits::stream_width));
     }
     total += numbers * sizeof(double);
     if (numbers > largest) {

@@ -74,16 +74,19 @@ class Builder final : public YAML::EventHandler {
 
   void spend(const Value& value, std::size_t depth) {
     if (documents_ > 1) {
-      refuse(value.where, "a second document starts here; a file holds one graph, so remove the "
-                          "'---' or split the file");
+      refuse(value.where,
+             "a second document starts here; a file holds one graph, so remove the "
+             "'---' or split the file");
     }
     if (depth > limits::yaml_depth) {
       refuse(value.where, "this is nested more than {} deep; flatten it", limits::yaml_depth);
     }
     bytes_ += value.text.size() + value.key.size();
     if (++values_ > limits::yaml_values || bytes_ > limits::yaml_text_bytes) {
-      refuse(value.where, "with its aliases expanded, the file exceeds the limit of {} values or "
-                          "{} MiB", limits::yaml_values, limits::yaml_text_bytes >> 20);
+      refuse(value.where,
+             "with its aliases expanded, the file exceeds the limit of {} values or "
+             "{} MiB",
+             limits::yaml_values, limits::yaml_text_bytes >> 20);
     }
     for (const Value& item : value.items) spend(item, depth + 1);
   }
@@ -120,8 +123,9 @@ class Builder final : public YAML::EventHandler {
     } else if (value.kind == Value::Kind::scalar) {
       parent.key = std::move(value);
     } else {
-      refuse(value.where, "a name is missing before the colon, or there is a stray comma or "
-                          "bracket; quote a name such as 'null'");
+      refuse(value.where,
+             "a name is missing before the colon, or there is a stray comma or "
+             "bracket; quote a name such as 'null'");
     }
   }
 
@@ -136,7 +140,8 @@ class Builder final : public YAML::EventHandler {
 
   /// Inside braces, `step: 0,5` and `step:0.5` both parse, to a key with no value.
   static void explain_lone_key(const Value& map, const Value& lone) {
-    if (!map.items.empty() && !lone.key.empty() && std::isdigit(lone.key.front(), std::locale::classic()) &&
+    if (!map.items.empty() && !lone.key.empty() &&
+        std::isdigit(lone.key.front(), std::locale::classic()) &&
         parse_number(map.items.back().text)) {
       const Value& number = map.items.back();
       refuse(number.where, "'{0},{1}' has a decimal comma; write {0}.{1}", number.text, lone.key);
@@ -173,8 +178,8 @@ std::size_t unclosed_quote(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) break;
-    const bool starts_value = std::string_view(":,[{").find(before) != npos ||
-                              (before == '-' && line[i - 1] == ' ');
+    const bool starts_value =
+        std::string_view(":,[{").find(before) != npos || (before == '-' && line[i - 1] == ' ');
     if ((c == '"' || c == '\'') && starts_value) {
       const std::size_t closing = closing_quote(line, i);
       if (closing == npos) return i;

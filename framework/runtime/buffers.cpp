@@ -17,7 +17,8 @@ std::map<Wire, Stream> streams_of(const Graph& graph, const Plan& plan) {
         for (std::size_t p = 0; p < vertex.wires[i].size(); ++p) {
           Stream& stream = streams[vertex.wires[i][p]];
           stream.last_unit = u;
-          stream.readers.emplace_back(plan.stage_of[v], &vertex.node->declared.inputs[i]->parts[p].data);
+          stream.readers.emplace_back(plan.stage_of[v],
+                                      &vertex.node->declared.inputs[i]->parts[p].data);
         }
       }
     }
@@ -66,8 +67,9 @@ Buffers::Buffers(const Graph& graph, const Plan& plan, std::size_t slots)
         if (stream.readers.empty() && output.options.on_demand) continue;
         const std::size_t size = round_up(plan.block * output.width, cache_line / sizeof(double));
         const bool crosses = stream.last_unit >= plan.stage_ends[stage];
-        const std::size_t offset = crosses ? std::exchange(slot_size_, slot_size_ + size)
-                                           : pool.lend(stage, size, u, std::max(u, stream.last_unit));
+        const std::size_t offset = crosses
+                                       ? std::exchange(slot_size_, slot_size_ + size)
+                                       : pool.lend(stage, size, u, std::max(u, stream.last_unit));
         (crosses ? crossing_[stage] : local).push_back({offset, nullptr, &output.data});
         for (const auto& [reading_stage, port] : stream.readers) {
           (crosses ? crossing_[reading_stage] : local).push_back({offset, port, nullptr});

@@ -12,8 +12,9 @@ std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
   std::vector<Node*> nodes;
   for (const Vertex& vertex : graph.vertices) {
     const std::string& full = vertex.name();
-    const bool inside = name.empty() || full == name ||
-                        (full.starts_with(name) && (full[name.size()] == '/' || full[name.size()] == '['));
+    const bool inside =
+        name.empty() || full == name ||
+        (full.starts_with(name) && (full[name.size()] == '/' || full[name.size()] == '['));
     if (inside && !vertex.is_internal()) nodes.push_back(vertex.node.get());
   }
   if (nodes.empty()) nodes.push_back(graph.vertex(name).node.get());  // refuses, with advice
@@ -60,7 +61,8 @@ void inherit(Graph& graph, const Graph& previous) {
     const std::shared_ptr<Node>& twin = previous.vertex(vertex.name()).node;
     const Node::Declared& fresh = vertex.node->declared;
     const Node::Declared& kept = twin->declared;
-    for (std::size_t i = 0; i < fresh.inputs.size(); ++i) kept.inputs[i]->parts = fresh.inputs[i]->parts;
+    for (std::size_t i = 0; i < fresh.inputs.size(); ++i)
+      kept.inputs[i]->parts = fresh.inputs[i]->parts;
     for (std::size_t p = 0; p < fresh.parameters.size(); ++p) {
       const Parameter& edited = *fresh.parameters[p];
       if (!edited.rules().live) continue;

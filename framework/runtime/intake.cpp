@@ -36,7 +36,8 @@ Intake::Intake(const Graph& graph, const Environment& environment, std::size_t f
       if (!read[u]) sinks_.push_back(u);
     }
   }
-  std::ranges::stable_sort(feeds_, std::greater{}, [](const Feed& feed) { return feed.source->supply(); });
+  std::ranges::stable_sort(feeds_, std::greater{},
+                           [](const Feed& feed) { return feed.source->supply(); });
 }
 
 std::optional<std::size_t> Intake::pull(Feed& feed, std::size_t from, std::size_t to) {

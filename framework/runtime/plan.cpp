@@ -20,20 +20,22 @@ double sum(const std::vector<double>& costs) {
 }
 
 std::size_t choose_block(const Graph& graph, std::size_t asked, double cost) {
-  constexpr double most_ns_per_block = 1e7;       // so that a stop is prompt
+  constexpr double most_ns_per_block = 1e7;        // so that a stop is prompt
   constexpr std::size_t cached_numbers = 1 << 15;  // for the widest stream
   constexpr std::size_t most_numbers = 1 << 22;    // for all of them
   std::size_t total = 1;
   std::size_t widest = 1;
   for (const Vertex& vertex : graph.vertices) {
-    for (const Input* input : vertex.node->declared.inputs) widest = std::max(widest, input->width());
+    for (const Input* input : vertex.node->declared.inputs)
+      widest = std::max(widest, input->width());
     for (const Output* output : vertex.node->declared.outputs) {
       if (!output->options.on_demand) total += output->width;
     }
   }
   const std::size_t fastest = std::min(
       {usual_block, cached_numbers / widest, static_cast<std::size_t>(most_ns_per_block / cost)});
-  return std::max<std::size_t>(1, std::min(asked ? asked : fastest, most_numbers / (total + widest)));
+  return std::max<std::size_t>(1,
+                               std::min(asked ? asked : fastest, most_numbers / (total + widest)));
 }
 
 struct Partition {
@@ -75,10 +77,12 @@ std::size_t share_out(const std::vector<Demand>& demands, double total, std::siz
   std::size_t left = threads;
   for (std::size_t v = 0; v < demands.size(); ++v) {
     const Demand& demand = demands[v];
-    const double fair = std::ceil((static_cast<double>(threads) * demand.nanoseconds / total) - 0.3);
+    const double fair =
+        std::ceil((static_cast<double>(threads) * demand.nanoseconds / total) - 0.3);
     std::size_t count = std::min({demand.threads, left, static_cast<std::size_t>(fair)});
     if (!asked) {
-      count = std::min(count, static_cast<std::size_t>(demand.divisible_nanoseconds / least_lockstep_ns_per_frame));
+      count = std::min(count, static_cast<std::size_t>(demand.divisible_nanoseconds /
+                                                       least_lockstep_ns_per_frame));
     }
     plan.threads_of.push_back(std::max<std::size_t>(count, 1));
     left -= plan.threads_of.back() - 1;
@@ -138,8 +142,8 @@ std::vector<std::string> Plan::placement() const {
   std::vector<std::string> places;
   std::size_t last_thread = stage_ends.size();
   for (std::size_t v = 0; v < stage_of.size(); ++v) {
-    std::string& place =
-        places.emplace_back(fmt::format("thread{} {}", threads_of[v] > 1 ? "s" : "", stage_of[v] + 1));
+    std::string& place = places.emplace_back(
+        fmt::format("thread{} {}", threads_of[v] > 1 ? "s" : "", stage_of[v] + 1));
     for (std::size_t t = 1; t < threads_of[v]; ++t) place += fmt::format(", {}", ++last_thread);
   }
   return places;

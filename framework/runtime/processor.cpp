@@ -15,7 +15,7 @@ namespace {
 
 Graph load_subgraph(const Description& description, const LoadOptions& options,
                     Environment& environment) {
-  if (!description.is_subgraph()) {
+  if (!description.is_subgraph() || (description.inputs.empty() && description.by_rate.empty())) {
     refuse(description.where, "a graph that a program feeds needs 'inputs' and 'outputs'");
   }
   Graph graph = load_graph(description, options, environment);
@@ -23,8 +23,10 @@ Graph load_subgraph(const Description& description, const LoadOptions& options,
     const Node& node = *vertex.node;
     const bool own_end = node.declared.inputs.empty() || !files_of(vertex).empty();
     if (!own_end || dynamic_cast<const HostInput*>(&node)) continue;
-    refuse(vertex.where(), "{} is a source or writes a file; in a graph that a program feeds, use "
-                           "'inputs' and 'outputs' instead", quote(vertex.name()));
+    refuse(vertex.where(),
+           "{} is a source or writes a file; in a graph that a program feeds, use "
+           "'inputs' and 'outputs' instead",
+           quote(vertex.name()));
   }
   return graph;
 }
@@ -68,8 +70,10 @@ struct Processor::Running {
       if (auto* sink = dynamic_cast<HostOutput*>(vertex.node.get())) sinks.push_back(sink);
       vertex.node->start();
     }
-    std::ranges::stable_partition(sinks, [](const HostOutput* sink) { return sink->port == "out"; });
-    for (const HostInput* source : sources) inputs.push_back({source->context.name, source->out.width});
+    std::ranges::stable_partition(sinks,
+                                  [](const HostOutput* sink) { return sink->port == "out"; });
+    for (const HostInput* source : sources)
+      inputs.push_back({source->context.name, source->out.width});
     for (const HostOutput* sink : sinks) outputs.push_back({sink->port, sink->in.width()});
   }
 
@@ -116,8 +120,8 @@ void Processor::process(std::span<const std::span<const double>> in,
   std::size_t frames = in.front().size() / inputs().front().width;
   const auto check_size = [frames](const Port& port, std::size_t size) {
     if (size == frames * port.width) return;
-    refuse({}, "{} has {} numbers, but {} frames of width {} are {}", quote(port.name), size, frames,
-           port.width, frames * port.width);
+    refuse({}, "{} has {} numbers, but {} frames of width {} are {}", quote(port.name), size,
+           frames, port.width, frames * port.width);
   };
   for (std::size_t i = 0; i < in.size(); ++i) {
     check_size(inputs()[i], in[i].size());
@@ -137,6 +141,28 @@ void Processor::set(const std::string& name, const Value& value) {
   std::string node = dot == std::string::npos ? "" : name.substr(0, dot);
   std::ranges::replace(node, '.', '/');
   set_parameter(graph(), node, std::string_view(name).substr(dot + 1), value);
+}
+
+std::map<std::string, std::string> Processor::settings() const {
+  std::map<std::string, std::string> settings;
+  for (const Vertex& vertex : graph().vertices) {
+    for (const Parameter* parameter : vertex.node->declared.parameters) {
+      if (parameter->rules().live && parameter->given())
+        settings[vertex.name() + "." + parameter->name()] = parameter->canonical();
+    }
+  }
+  return settings;
+}
+
+Summary Processor::summary() const {
+  Summary summary;
+  summary.frames = running_->pipeline.intake().clock();
+  summary.rate = graph().rate;
+  for (const Vertex& vertex : graph().vertices) {
+    if (!vertex.is_internal())
+      summary.add(vertex.name(), vertex.type, *vertex.node, Report::Detail::figures);
+  }
+  return summary;
 }
 
 void Processor::reset() {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "framework/graph/load.hpp"
+#include "framework/runtime/summary.hpp"
 
 namespace foreflow {
 
@@ -34,6 +35,8 @@ class Processor {
 
   /// Sets a live parameter: "node.parameter", or "parameter" for every node that has it.
   void set(const std::string& name, const Value& value);
+  /// Every live parameter that has been given a value, as "node.parameter".
+  [[nodiscard]] std::map<std::string, std::string> settings() const;
   /// Forgets all that was learned.
   void reset();
   /// What was learned, as `--save-state` writes it.
@@ -43,6 +46,8 @@ class Processor {
   /// frozen. Leaves the state as it was.
   [[nodiscard]] std::vector<double> forecast(std::size_t frames);
 
+  /// The scores so far of any `metrics` in the graph.
+  [[nodiscard]] Summary summary() const;
   [[nodiscard]] const Graph& graph() const;
 
  private:

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "framework/core/flush_to_zero.hpp"
-#include "framework/core/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/runtime/blame.hpp"
 #include "framework/runtime/control.hpp"
@@ -45,14 +44,9 @@ void finish(const std::vector<std::shared_ptr<Node>>& nodes, std::exception_ptr 
 }
 
 [[noreturn]] void refuse_subgraph(const Graph& graph) {
-  refuse({graph.graph_files.front()}, "this is a subgraph, with no source of its own; use it as a node's 'type', or "
-                                      "after --with in 'predict' or 'compare'");
-}
-
-void gather(const std::string& name, const Report& report, std::vector<std::string>& warnings,
-            std::size_t& dropped_frames) {
-  for (const std::string& warning : report.warnings) warnings.push_back(quote(name) + ": " + warning);
-  dropped_frames += report.dropped_frames;
+  refuse({graph.graph_files.front()},
+         "this is a subgraph, with no source of its own; use it as a node's 'type', or "
+         "after --with in 'predict' or 'compare'");
 }
 
 }  // namespace
@@ -64,7 +58,8 @@ Session::Session(const Description& description, LoadOptions load, const RunOpti
   if (options.frames != 0) last_frame_ = options.frames;
   if (options.duration == 0) return;
   if (graph_->rate == 0) refuse({}, "a duration needs a sample rate; give the source a 'rate'");
-  last_frame_ = static_cast<std::size_t>(std::min(std::round(options.duration * graph_->rate), 1e18));
+  last_frame_ =
+      static_cast<std::size_t>(std::min(std::round(options.duration * graph_->rate), 1e18));
 }
 
 Session::~Session() = default;
@@ -79,9 +74,10 @@ void Session::adopt(std::unique_ptr<Graph> graph, std::size_t first_frame) {
     if (file.use == Path::Use::write && file.path != "-") written_.push_back(file);
   }
   first_frame_ = first_frame;
-  const bool timed = options_.timed || std::ranges::any_of(graph_->sources(), [](const Source* source) {
-    return !source->expected_frames() && source->supply() != Source::Supply::endless;
-  });  // With such a source, someone may be watching the load.
+  const bool timed =
+      options_.timed || std::ranges::any_of(graph_->sources(), [](const Source* source) {
+        return !source->expected_frames() && source->supply() != Source::Supply::endless;
+      });  // With such a source, someone may be watching the load.
   pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, timed, first_frame);
 }
 
@@ -126,11 +122,14 @@ void Session::stream() {
 
 std::size_t Session::frames_due() {
   const std::size_t clock = pipeline_->intake().clock();
-  const auto stored = [](const Source* source) { return source->supply() <= Source::Supply::stored; };
+  const auto stored = [](const Source* source) {
+    return source->supply() <= Source::Supply::stored;
+  };
   if (!options_.real_time || graph_->rate < 10 || !std::ranges::all_of(graph_->sources(), stored)) {
     return last_frame_ - clock;
   }
-  std::this_thread::sleep_until(began_ + std::chrono::duration<double>(static_cast<double>(clock) / graph_->rate));
+  std::this_thread::sleep_until(
+      began_ + std::chrono::duration<double>(static_cast<double>(clock) / graph_->rate));
   return std::min(last_frame_ - clock, static_cast<std::size_t>(std::ceil(graph_->rate / 50)));
 }
 
@@ -157,8 +156,10 @@ void Session::refuse_rewrites(const Graph& graph) const {
     for (const FileUse& file : files_of(vertex)) {
       for (const FileUse& earlier : written_) {
         if (!same_file(file, earlier)) continue;
-        refuse(file.where, "{} has changed and would replace what this run has written to '{}'; "
-                           "give it a new path", file.user, file.path);
+        refuse(file.where,
+               "{} has changed and would replace what this run has written to '{}'; "
+               "give it a new path",
+               file.user, file.path);
       }
     }
   }
@@ -179,23 +180,22 @@ void Session::reload(const Description& description) {
 
   std::vector<std::shared_ptr<Node>> leaving;
   std::erase_if(started_, [&](const std::shared_ptr<Node>& node) {
-    const bool stays = std::ranges::find(graph->vertices, node, &Vertex::node) != graph->vertices.end();
+    const bool stays =
+        std::ranges::find(graph->vertices, node, &Vertex::node) != graph->vertices.end();
     if (!stays) leaving.push_back(node);
     return !stays;
   });
   started_.insert(started_.end(), started.begin(), started.end());
   adopt(std::move(graph), pipeline_->intake().clock());
   finish(leaving);
-  for (const auto& node : leaving) {
-    Report report;
-    node->report(report);
-    gather(node->context.name, report, retired_.warnings, retired_.dropped_frames);
-  }
+  for (const auto& node : leaving)
+    retired_.add(node->context.name, "", *node, Report::Detail::figures);
 }
 
 std::optional<std::size_t> Session::expected_frames() const {
   std::optional<std::size_t> longest;
-  for (const Source* source : graph_->sources()) longest = std::max(longest, source->expected_frames());
+  for (const Source* source : graph_->sources())
+    longest = std::max(longest, source->expected_frames());
   if (last_frame_ == SIZE_MAX) return longest;
   return std::min(longest.value_or(last_frame_), last_frame_);
 }
@@ -203,24 +203,25 @@ std::optional<std::size_t> Session::expected_frames() const {
 Summary Session::summary(Report::Detail detail) {
   const Pipeline::Times times = pipeline_->times();
   const std::vector<std::string> placement = plan_.placement();
-  Summary summary{.frames = pipeline_->intake().frames(),
-                  .dropped_frames = retired_.dropped_frames,
-                  .rate = graph_->rate,
-                  .seconds = std::chrono::duration<double>(ended_.value_or(Clock::now()) - began_).count(),
-                  .timed_frames = pipeline_->intake().clock() - first_frame_,
-                  .nodes = {},
-                  .waits = times.waits,
- .latency = times.latency,
-                  .warnings = retired_.warnings};
+  Summary summary{
+      .frames = pipeline_->intake().frames(),
+      .dropped_frames = retired_.dropped_frames,
+      .rate = graph_->rate,
+      .seconds = std::chrono::duration<double>(ended_.value_or(Clock::now()) - began_).count(),
+      .timed_frames = pipeline_->intake().clock() - first_frame_,
+      .nodes = {},
+      .waits = times.waits,
+      .latency = times.latency,
+      .warnings = retired_.warnings};
   for (std::size_t v = 0; v < graph_->vertices.size(); ++v) {
     const Vertex& vertex = graph_->vertices[v];
     if (vertex.is_internal()) continue;
-    Report report{detail};
-    vertex.node->report(report);
-    gather(vertex.name(), report, summary.warnings, summary.dropped_frames);
-    summary.nodes.push_back({vertex.name(), vertex.type, placement[v], times.vertices[v], std::move(report)});
+    Summary::Entry& entry = summary.add(vertex.name(), vertex.type, *vertex.node, detail);
+    entry.placement = placement[v];
+    entry.seconds = times.vertices[v];
   }
-  for (std::string& warning : pipeline_->intake().cut_off()) summary.warnings.push_back(std::move(warning));
+  for (std::string& warning : pipeline_->intake().cut_off())
+    summary.warnings.push_back(std::move(warning));
   return summary;
 }
 

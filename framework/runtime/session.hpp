@@ -20,8 +20,8 @@ struct RunOptions {
   bool real_time = false;   ///< hold stored input to the pace of its sample rate
   /// While this is set, the run behaves as after `Session::stop`.
   const std::atomic<bool>* cancelled = nullptr;
-  bool timed = false;       ///< measure each node's cost
-  bool observed = false;    ///< keep traces for plots
+  bool timed = false;     ///< measure each node's cost
+  bool observed = false;  ///< keep traces for plots
 };
 
 /// One run of a graph that has its own sources and sinks.
@@ -78,7 +78,7 @@ class Session {
   std::vector<std::shared_ptr<Node>> started_;
   std::vector<FileUse> written_;
   bool lost_live_source_ = false;
-  Report retired_;  ///< what nodes that a reload removed had to say
+  Summary retired_;  ///< what nodes that a reload removed had to say
   std::chrono::steady_clock::time_point began_;
   std::optional<std::chrono::steady_clock::time_point> ended_ = began_;
 

@@ -21,7 +21,9 @@ std::uint64_t checksum(std::string_view bytes) {
 }
 
 struct Writer {
-  void raw(const void* data, std::size_t size) { bytes.append(static_cast<const char*>(data), size); }
+  void raw(const void* data, std::size_t size) {
+    bytes.append(static_cast<const char*>(data), size);
+  }
   void put(std::uint64_t number) { raw(&number, sizeof number); }
   template <class Sequence>
     requires requires(Sequence s) { s.data(); }
@@ -97,8 +99,10 @@ Snapshot Snapshot::decode(std::string_view bytes, const std::string& name) {
   }
   Reader reader{bytes.substr(signature.size()), name};
   if (const std::uint64_t stored = reader.number(); stored != format_version) {
-    refuse({name}, "this state file has format version {}, and this foreflow reads version {}; it "
-                   "is damaged, or needs a newer foreflow", stored, format_version);
+    refuse({name},
+           "this state file has format version {}, and this foreflow reads version {}; it "
+           "is damaged, or needs a newer foreflow",
+           stored, format_version);
   }
   const std::size_t body = bytes.size() - sizeof(std::uint64_t);
   if (Reader{bytes.substr(body), name}.number() != checksum(bytes.substr(0, body))) {

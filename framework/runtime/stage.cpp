@@ -23,7 +23,8 @@ void Stage::run(const Batch& batch) {
   Clock::time_point last = timed_ ? Clock::now() : Clock::time_point();
   try {
     for (Task& task : tasks_) {
-      const std::size_t frames = batch.frames_of.empty() ? batch.frames : batch.frames_of[task.unit];
+      const std::size_t frames =
+          batch.frames_of.empty() ? batch.frames : batch.frames_of[task.unit];
       if (frames == 0) continue;
       if (task.node) {
         (current = task.node)->run(frames);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/core/report.hpp"
+#include "framework/core/node.hpp"
 
 namespace foreflow {
 
@@ -30,12 +30,11 @@ struct Summary {
   std::map<std::string, double> latency;
   std::vector<std::string> warnings;
 
+  /// Adds what `node` reports.
+  Entry& add(const std::string& name, const std::string& type, Node& node, Report::Detail detail);
+
   /// The share of one core that the graph needs to keep up with its rate, if the run is timed.
-  [[nodiscard]] double load() const {
-    double busy = 0;
-    for (const Entry& node : nodes) busy += node.seconds;
-    return rate > 0 ? busy * rate / static_cast<double>(timed_frames) : busy / seconds;
-  }
+  [[nodiscard]] double load() const;
 
   /// The JSON that `--summary` writes.
   [[nodiscard]] std::string json() const;

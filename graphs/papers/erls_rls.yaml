@@ -26,6 +26,6 @@ nodes:
     pretrain_epochs: 200
   centred: {type: gain, in: network, factor: 2, offset: -1}
   truth: {type: gain, in: speech, divisor: $peak}
-  filter: {type: rls, in: centred, target: truth, order: $order, forgetting: 0.998, scaling: none}
+  filter: {type: rls, in: centred, target: truth, order: $order, forgetting: 0.995, scaling: none}
   restored: {type: gain, in: filter, factor: $peak}
   score: {type: metrics, target: speech, prediction: restored}

@@ -4,7 +4,7 @@ description: The 20-tap FIR predictor of Table 1.
 params:
   input: ../../data/speech/sense_and_sensibility_1.wav
   peak: 1  # of the input; the papers scale each clip by its own range
-  step: 0.1  # ours
+  step: 0.2  # ours
 nodes:
   speech: {type: audio_in, path: $input, channel: 1}
   scaled: {type: gain, in: speech, divisor: $peak}

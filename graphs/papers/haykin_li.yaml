@@ -5,7 +5,7 @@ params:
   peak: 1  # of the input; the papers scale each clip by its own range
   step: 0.14  # twice the paper's eta
   order: 12  # ours
-  lms_step: 0.1  # ours
+  lms_step: 0.2  # ours
 nodes:
   speech: {type: audio_in, path: $input, channel: 1}
   scaled: {type: gain, in: speech, factor: 0.5, divisor: $peak, offset: 0.5}  # into (0, 1)

@@ -6,7 +6,7 @@ params:
   peak: 1  # of the input; the papers scale each clip by its own range
   trainer: sg  # ours; the paper offers gauss_newton too
   step: 0.05  # ours
-  lms_step: 0.1  # ours
+  lms_step: 0.2  # ours
 nodes:
   speech: {type: audio_in, path: $input, channel: 1}
   scaled: {type: gain, in: speech, divisor: $peak}

@@ -23,11 +23,13 @@ double AdaptiveSteps::scale(const Channel& channel) const {
 
 double AdaptiveSteps::encode(std::size_t channel, double sample) const {
   if (is_missing(sample)) return missing;
-  return static_cast<double>(std::ranges::upper_bound(borders_, sample / scale(channels_[channel])) - borders_.begin());
+  return static_cast<double>(
+      std::ranges::upper_bound(borders_, sample / scale(channels_[channel])) - borders_.begin());
 }
 
 bool AdaptiveSteps::is_code(double code) const {
-  return is_missing(code) || (code >= 0 && code < static_cast<double>(levels_.size()) && code == std::floor(code));
+  return is_missing(code) ||
+         (code >= 0 && code < static_cast<double>(levels_.size()) && code == std::floor(code));
 }
 
 double AdaptiveSteps::decode(std::size_t channel, double code) {
@@ -37,7 +39,8 @@ double AdaptiveSteps::decode(std::size_t channel, double code) {
   const double value = levels_[index] * scale(state);
   // An outermost level stands for everything beyond it, so it suggests a larger sample.
   const bool overloaded = index == 0 || index + 1 == levels_.size();
-  const double magnitude = std::clamp(std::abs(value) * (overloaded ? 2 : 1), 1e-9, limits::magnitude);
+  const double magnitude =
+      std::clamp(std::abs(value) * (overloaded ? 2 : 1), 1e-9, limits::magnitude);
   state.fast += attack_ * (magnitude - state.fast);
   state.slow += attack_ / 8 * (magnitude - state.slow);
   return value;

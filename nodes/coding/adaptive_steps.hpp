@@ -10,9 +10,12 @@ class AdaptiveSteps {
  public:
   explicit AdaptiveSteps(Node* owner)
       : bits_(owner, "bits", "In each code.", {.preset = "4", .min = 2, .max = 12}),
-        attack_(owner, "attack", "How fast the steps follow the last code.", {.preset = "0.25", .max = 1, .positive = true}),
-        steadiness_(owner, "steadiness", "The share of the step size that follows only slowly.", {.preset = "0.3", .min = 0, .max = 1}),
-        loading_(owner, "loading", "The steps' size, relative to what is best for Gaussian noise.", {.preset = "1.2", .min = 0.5, .max = 4}) {}
+        attack_(owner, "attack", "How fast the steps follow the last code.",
+                {.preset = "0.35", .max = 1, .positive = true}),
+        steadiness_(owner, "steadiness", "The share of the step size that follows only slowly.",
+                    {.preset = "0.3", .min = 0, .max = 1}),
+        loading_(owner, "loading", "Scales the steps; larger ones overload less often.",
+                 {.preset = "1.4", .min = 0.5, .max = 4}) {}
 
   void prepare(std::size_t channels);
   /// The code of the nearest level; missing for a missing sample.

@@ -42,21 +42,31 @@ class Anomaly final : public Phased<Anomaly> {
     const bool settled = channel.seen > warm;
     // The predictor's first errors are large and say nothing; an anomaly must not hide the next.
     const double span = std::clamp(channel.seen - (warm / 2), 1.0, static_cast<double>(memory));
-    channel.power += ((settled ? std::min(square, threshold * threshold * usual) : square) - channel.power) / span;
+    channel.power +=
+        ((settled ? std::min(square, threshold * threshold * usual) : square) - channel.power) /
+        span;
     return settled ? std::sqrt(square / usual) : 0;
   }
 
   Input in{this, "in", "A predictor's `error`."};
   Output out{this, "out", "1 where the score passes the threshold, else 0.", in};
   Output score{this, "score", "The error's size, in standard deviations of the recent errors.", in};
-  Number threshold{this, "threshold", "The score above which a frame is flagged.", {.preset = "5", .min = 1.5, .max = 1e6, .live = true}};
-  Length memory{this, "memory", "Over how long the usual error is measured.", {.preset = "500", .min = 2}};
-  Length warm_up{this, "warm_up", "Nothing is flagged for this long after the first error.", {.preset = "100", .min = 2}};
+  Number threshold{this,
+                   "threshold",
+                   "The score above which a frame is flagged.",
+                   {.preset = "5", .min = 1.5, .max = 1e6, .live = true}};
+  Length memory{
+      this, "memory", "Over how long the usual error is measured.", {.preset = "500", .min = 2}};
+  Length warm_up{this,
+                 "warm_up",
+                 "Nothing is flagged for this long after the first error.",
+                 {.preset = "100", .min = 2}};
   std::vector<Channel> channels_;
   double flagged_ = 0;
 };
 
-const Registration<Anomaly> registration{"anomaly", "Coding and detection",
+const Registration<Anomaly> registration{
+    "anomaly", "Coding and detection",
     "Flags frames whose prediction error is unusually large, and reports how many as `flagged`."};
 
 }  // namespace

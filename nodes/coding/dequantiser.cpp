@@ -10,7 +10,8 @@ class Dequantiser final : public Phased<Dequantiser> {
 
   void predict(std::size_t n) {
     for (std::size_t c = 0; c < out.width; ++c) {
-      if (!steps_.is_code(in[n][c])) throw FrameFault(n, fmt::format("{} is not a code of this many 'bits'", in[n][c]));
+      if (!steps_.is_code(in[n][c]))
+        throw FrameFault(n, fmt::format("{} is not a code of this many 'bits'", in[n][c]));
       out[n][c] = steps_.decode(c, in[n][c]);
     }
   }
@@ -25,7 +26,8 @@ class Dequantiser final : public Phased<Dequantiser> {
   AdaptiveSteps steps_{this};
 };
 
-const Registration<Dequantiser> registration{"dequantiser", "Coding and detection", "Turns a quantiser's codes back into samples."};
+const Registration<Dequantiser> registration{"dequantiser", "Coding and detection",
+                                             "Turns a quantiser's codes back into samples."};
 
 }  // namespace
 }  // namespace foreflow

@@ -26,7 +26,8 @@ class Quantiser final : public Phased<Quantiser> {
   AdaptiveSteps steps_{this};
 };
 
-const Registration<Quantiser> registration{"quantiser", "Coding and detection",
+const Registration<Quantiser> registration{
+    "quantiser", "Coding and detection",
     "Codes each sample in a few bits, with steps that follow the level of the earlier codes."};
 
 }  // namespace

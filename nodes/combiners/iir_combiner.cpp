@@ -1,5 +1,5 @@
-#include "framework/core/catalog.hpp"
 #include "nodes/dsp/iir_combiner.hpp"
+#include "framework/core/catalog.hpp"
 #include "nodes/predictors/adaptive.hpp"
 #include "nodes/predictors/scaling.hpp"
 #include "nodes/predictors/trainer_settings.hpp"
@@ -16,7 +16,9 @@ class IirCombiner final : public Adaptive {
 
   void check() const override {
     if (feedback.counts().size() == 1 || feedback->size() == target.width()) return;
-    refuse(feedback.where(), "'feedback' has {} entries but 'target' has width {}; give one number, or one for each output",
+    refuse(feedback.where(),
+           "'feedback' has {} entries but 'target' has width {}; give one number, or one for each "
+           "output",
            feedback->size(), target.width());
   }
 
@@ -53,26 +55,40 @@ class IirCombiner final : public Adaptive {
 
   dsp::Training training() override {
     const auto size = static_cast<double>(in.width());
-    const double memory = is_audio(context.rate) ? std::max(100.0, 2 * size) : std::max(5000.0, 50 * size);
-    return trainer.training({.sg_step = 0.1 / (size + 4), .nsg_step = 0.2, .nsg_regularization = 1,
-                             .forgetting = 1 - (1 / memory), .regularization = 1, .max_variance = is_audio(context.rate) ? 0.5 : 1e3},
+    const double memory =
+        is_audio(context.rate) ? std::max(100.0, 2 * size) : std::max(5000.0, 50 * size);
+    return trainer.training({.sg_step = 0.1 / (size + 4),
+                             .nsg_step = 0.2,
+                             .nsg_regularization = 1,
+                             .forgetting = 1 - (1 / memory),
+                             .regularization = 1,
+                             .max_variance = is_audio(context.rate) ? 0.5 : 1e3},
                             scaling.is_on());
   }
 
   std::unique_ptr<dsp::Model> make_model() override {
     dsp::CombinerShape shape{{}, orders(), scaling.memory()};
-    for (const Input::Channel& feature : in.channels) shape.normalised.push_back(feature.normalised);
+    for (const Input::Channel& feature : in.channels)
+      shape.normalised.push_back(feature.normalised);
     return dsp::make_iir_combiner(shape, current_training());
   }
 
-  Input target{this, "target", "What to predict; each channel gets a combiner of its own.", {.phase = Phase::second}};
-  Numbers feedback{this, "feedback", "How many past outputs are fed back: a number, or one for each output.", {.preset = "1", .min = 0, .max = 1024}};
+  Input target{this,
+               "target",
+               "What to predict; each channel gets a combiner of its own.",
+               {.phase = Phase::second}};
+  Numbers feedback{this,
+                   "feedback",
+                   "How many past outputs are fed back: a number, or one for each output.",
+                   {.preset = "1", .min = 0, .max = 1024}};
   Scaling scaling{this, Scaling::Model::nonlinear};
   TrainerSettings trainer{this, {"gauss_newton", "nsg", "sg"}};
 };
 
-const Registration<IirCombiner> registration{"iir_combiner", "Combiners",
-    "The output layer of a CERN: a weighted sum of features and of its own past outputs, with its poles kept stable."};
+const Registration<IirCombiner> registration{
+    "iir_combiner", "Combiners",
+    "The output layer of a CERN: a weighted sum of features and of its own past outputs, with its "
+    "poles kept stable."};
 
 }  // namespace
 }  // namespace foreflow

@@ -1,6 +1,6 @@
+#include "nodes/dsp/mix.hpp"
 #include "framework/core/catalog.hpp"
 #include "nodes/combiners/blend.hpp"
-#include "nodes/dsp/mix.hpp"
 
 namespace foreflow {
 namespace {
@@ -15,11 +15,16 @@ class Mix final : public Blend {
 
   [[nodiscard]] Demand demand() const override { return {5 + static_cast<double>(in.width())}; }
 
-  Length memory{this, "memory", "Over how long each one's error is measured.", {.preset = "80", .min = 1}};
-  Count sharpness{this, "sharpness", "Each counts by its recent error power to minus this.", {.preset = "3", .min = 1, .max = 64}};
+  Length memory{
+      this, "memory", "Over how long each one's error is measured.", {.preset = "80", .min = 1}};
+  Count sharpness{this,
+                  "sharpness",
+                  "Each counts by its recent error power to minus this.",
+                  {.preset = "3", .min = 1, .max = 64}};
 };
 
-const Registration<Mix> registration{"mix", "Combiners", "Averages predictions, trusting those that have lately been right."};
+const Registration<Mix> registration{
+    "mix", "Combiners", "Averages predictions, trusting those that have lately been right."};
 
 }  // namespace
 }  // namespace foreflow

@@ -29,7 +29,8 @@ class Sigmoid {
   [[nodiscard]] double steepest() const { return derivative((ceiling_ + floor_) / 2); }
 
   /// (ceiling 2^x + floor) / (2^x + 1) for x = base + weight * input. 2^x is a power of two times a
-  /// (5, 5) Pade approximant. The power is chosen from `guess`, so that it need not wait for `input`.
+  /// (5, 5) Pade approximant. The power is chosen from `guess`, so that it need not wait for
+  /// `input`.
   HWY_INLINE Pack operator()(Pack base, Pack weight, Pack input, Pack guess) const {
     Pack rounded = mul_add(weight, guess, base) + rounder;
     Pack r = mul_add(weight, input, base - (rounded - rounder));
@@ -43,7 +44,8 @@ class Sigmoid {
     const Pack even = mul_add(mul_add(r2, 30 * l * l * l * l, 3360 * l * l), r2, 30240.0);
     const Pack odd = mul_add(mul_add(r2, l * l * l * l * l, 420 * l * l * l), r2, 15120 * l);
     const Pack top = ceiling_ * power;
-    return mul_add(odd, r * (top - floor_), even * (top + floor_)) / mul_add(odd, r * (power - 1.0), even * (power + 1.0));
+    return mul_add(odd, r * (top - floor_), even * (top + floor_)) /
+           mul_add(odd, r * (power - 1.0), even * (power + 1.0));
   }
 
   /// By the weighted sum, given the output.

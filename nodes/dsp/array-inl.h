@@ -89,7 +89,8 @@ HWY_INLINE Pack places(std::size_t first) {
   return is_mono<Real> ? start + load(counting.data()) : start;
 }
 
-/// Sets an element that is 0, by a store of its whole pack, which a following load need not wait for.
+/// Sets an element that is 0, by a store of its whole pack, which a following load need not wait
+/// for.
 template <class Real>
 HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
   if constexpr (is_mono<Real>) {
@@ -101,7 +102,8 @@ HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
   }
 }
 
-/// The total of `sum = add(i, sum)` over the packs of an array, in an order that keeps the adders busy.
+/// The total of `sum = add(i, sum)` over the packs of an array, in an order that keeps the adders
+/// busy.
 template <class Real, class Add>
 HWY_INLINE Real accumulate(std::size_t size, Add add) {
   constexpr std::size_t step = stride<Real>;
@@ -125,8 +127,8 @@ HWY_INLINE Real accumulate(std::size_t size, Add add) {
 
 template <class Real>
 HWY_INLINE Real dot(const Real* a, const Real* b, std::size_t size) {
-  return accumulate<Real>(
-      size, [=](std::size_t i, Pack sum) HWY_ATTR { return mul_add(load(a + i), load(b + i), sum); });
+  return accumulate<Real>(size, [=](std::size_t i, Pack sum)
+                                    HWY_ATTR { return mul_add(load(a + i), load(b + i), sum); });
 }
 
 /// to += factor * from
@@ -156,7 +158,9 @@ struct Layout {
 
   [[nodiscard]] std::size_t count() const { return rows * columns; }
   [[nodiscard]] std::size_t size() const { return rows * pitch; }
-  [[nodiscard]] std::size_t place(std::size_t i) const { return (i / columns * pitch) + (i % columns); }
+  [[nodiscard]] std::size_t place(std::size_t i) const {
+    return (i / columns * pitch) + (i % columns);
+  }
 };
 
 template <class Real>

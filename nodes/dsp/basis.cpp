@@ -14,7 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-void gaussians_of(std::span<const double> x, const double* centres, std::size_t pitch, double falloff, double* out) {
+void gaussians_of(std::span<const double> x, const double* centres, std::size_t pitch,
+                  double falloff, double* out) {
   for (std::size_t k = 0; k < pitch; k += Pack::lanes) {
     Pack distance;
     for (std::size_t d = 0; d < x.size(); ++d) {
@@ -25,7 +26,8 @@ void gaussians_of(std::span<const double> x, const double* centres, std::size_t 
   }
 }
 
-void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch, double amplitude, double* out) {
+void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
+              double amplitude, double* out) {
   constexpr double turn = 2 * std::numbers::pi;
   Product<double>{out, x.data(), frequencies, x.size(), pitch}.compute(1);
   for (std::size_t k = 0; k < pitch; k += Pack::lanes) {
@@ -47,15 +49,18 @@ namespace foreflow::dsp {
 HWY_EXPORT(gaussians_of);
 HWY_EXPORT(waves_of);
 
-Basis::Basis(std::span<const double> vectors, std::size_t dimensions) : count_(vectors.size() / dimensions) {
+Basis::Basis(std::span<const double> vectors, std::size_t dimensions)
+    : count_(vectors.size() / dimensions) {
   const std::size_t pitch = round_up(count_, 8);
   components_.resize(dimensions * pitch);
   results_.resize(2 * pitch);
-  for (std::size_t i = 0; i < vectors.size(); ++i) components_[(i % dimensions * pitch) + (i / dimensions)] = vectors[i];
+  for (std::size_t i = 0; i < vectors.size(); ++i)
+    components_[(i % dimensions * pitch) + (i / dimensions)] = vectors[i];
 }
 
 void Basis::gaussians(std::span<const double> x, double falloff, double* out) {
-  HWY_DYNAMIC_DISPATCH(gaussians_of)(x, components_.data(), results_.size() / 2, falloff, results_.data());
+  HWY_DYNAMIC_DISPATCH(gaussians_of)(x, components_.data(), results_.size() / 2, falloff,
+                                     results_.data());
   std::copy_n(results_.data(), count_, out);
 }
 

@@ -40,7 +40,8 @@ struct Frame {
   template <class Mask>
   HWY_INLINE void require_sane(Mask condition) const {
     if (HWY_LIKELY(all(condition))) return;
-    throw FrameFault(index, "its weights have diverged; lower its 'step', or raise its 'forgetting'");
+    throw FrameFault(index,
+                     "its weights have diverged; lower its 'step', or raise its 'forgetting'");
   }
 
  private:
@@ -69,7 +70,9 @@ template <std::size_t... Sizes, class Make>
 std::unique_ptr<Model> with_fixed_size([[maybe_unused]] std::size_t size, Make make) {
   std::unique_ptr<Model> model;
   if constexpr (Pack::lanes > 1) {
-    ((padded<double>(size) == Sizes && (model = make(std::integral_constant<std::size_t, Sizes>()))) || ...);
+    ((padded<double>(size) == Sizes &&
+      (model = make(std::integral_constant<std::size_t, Sizes>()))) ||
+     ...);
   }
   return model ? std::move(model) : make(std::integral_constant<std::size_t, 0>());
 }
@@ -86,7 +89,8 @@ class Channels final : public Model {
  public:
   /// `make(first_channel)` returns a kernel.
   template <class Make>
-  Channels(std::size_t inputs, std::size_t outputs, Make make) : inputs_(inputs), outputs_(outputs) {
+  Channels(std::size_t inputs, std::size_t outputs, Make make)
+      : inputs_(inputs), outputs_(outputs) {
     for (std::size_t first = 0; first < outputs; first += per_kernel) {
       const std::size_t count = std::min(per_kernel, outputs - first);
       Group& group = groups_.emplace_back(make, first, count, weight_count_);
@@ -165,7 +169,8 @@ class Channels final : public Model {
       Real prediction = 0.0;
       if (HWY_LIKELY(predicting)) {
         if (HWY_UNLIKELY(streams.weights)) {
-          write_weights(group, group.count, streams.weights + (n * weight_count_) + group.first_weight);
+          write_weights(group, group.count,
+                        streams.weights + (n * weight_count_) + group.first_weight);
         }
         prediction = group.kernel.predict(frame);
       }

@@ -25,7 +25,8 @@ class Covariance {
         direction_(layout.size()),
         drift_shares_(layout.size()) {
     for (std::size_t i = 0; i < layout.count(); ++i) {
-      if (training.free_weights != 0 && i >= training.free_weights) caps_[layout.place(i)] = training.lesser_variance;
+      if (training.free_weights != 0 && i >= training.free_weights)
+        caps_[layout.place(i)] = training.lesser_variance;
       variance(layout.place(i)) = std::min(initial_, caps_[layout.place(i)]);
       drift_shares_[layout.place(i)] = 1 / static_cast<double>(i + 1);
     }
@@ -46,7 +47,8 @@ class Covariance {
       const Pack amounts = unboosted * load(drift_shares_.data() + first);
       FOREFLOW_UNROLL for (std::size_t k = 0; k < stride<Real>; ++k) {
         Real* diagonal = matrix + ((first + k) * size) + first;
-        store(diagonal, load(diagonal) + select(places<Real>(0) == static_cast<double>(k), amounts, 0.0));
+        store(diagonal,
+              load(diagonal) + select(places<Real>(0) == static_cast<double>(k), amounts, 0.0));
       }
     }
   }
@@ -90,7 +92,8 @@ class Covariance {
     const Pack factor = -gain;
     if constexpr (Fixed != 0 && Fixed <= 8 * stride<Real>) {
       std::array<Pack, Fixed / stride<Real>> held;  // in registers, whatever the stores may alias
-      FOREFLOW_UNROLL for (std::size_t p = 0; p < held.size(); ++p) held[p] = load(direction + (p * stride<Real>));
+      FOREFLOW_UNROLL for (std::size_t p = 0; p < held.size(); ++p) held[p] =
+          load(direction + (p * stride<Real>));
       for (std::size_t i = 0; i < size; ++i) {
         const Pack element = direction[i];
         FOREFLOW_UNROLL for (const Pack& pack : held) {

@@ -31,7 +31,8 @@ class DeferredTrainer : public Weights<Real, Fixed> {
       Pack overlap;
       Pack energy;
     };
-    const auto add = [input, amount = Pack(amount_), weights = this->weights(), gradient = gradient_.data()](std::size_t i, Sums& sums) HWY_ATTR {
+    const auto add = [input, amount = Pack(amount_), weights = this->weights(),
+                      gradient = gradient_.data()](std::size_t i, Sums& sums) HWY_ATTR {
       const Pack x = input(i);
       const Pack w = load(weights + i);
       const Pack g = load(gradient + i);
@@ -61,10 +62,13 @@ class DeferredTrainer : public Weights<Real, Fixed> {
     if (this->training_.frozen) return;
     this->leak(pace);
     const Term<Real>& term = terms.front();
-    amount_ = this->gradient_step([&]() HWY_ATTR { return term.weight * energy_; }) * term.weight * term.error;
+    amount_ = this->gradient_step([&]() HWY_ATTR { return term.weight * energy_; }) * term.weight *
+              term.error;
   }
 
-  [[nodiscard]] Real weight(std::size_t i) const { return mul_add(amount_, gradient_[i], Base::weight(i)); }
+  [[nodiscard]] Real weight(std::size_t i) const {
+    return mul_add(amount_, gradient_[i], Base::weight(i));
+  }
 
   HWY_INLINE void shrink(Real factor) {
     Base::shrink(factor);

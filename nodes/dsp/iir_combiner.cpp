@@ -41,14 +41,17 @@ class IirCombiner {
     for (Raw& raw : raw_) raw.level.update(features[raw.index]);
     power_ = power();
     spread_ = sqrt(power_);
-    for (const Raw& raw : raw_) features[raw.index] = (features[raw.index] - raw.level.mean()) / spread_;
-    for (std::size_t i = 0; i < feedback_; ++i) regressors[i] = (outputs_[i] - level_.mean()) / spread_;
+    for (const Raw& raw : raw_)
+      features[raw.index] = (features[raw.index] - raw.level.mean()) / spread_;
+    for (std::size_t i = 0; i < feedback_; ++i)
+      regressors[i] = (outputs_[i] - level_.mean()) / spread_;
 
     const std::size_t size = trainer_.size();
     const double* weights = trainer_.weights();
     newest_ = newest_ == 0 ? feedback_ : newest_ - 1;
     copy(gradient(0), regressors, size);
-    for (std::size_t i = 0; i < feedback_; ++i) add_scaled(gradient(0), weights[i], gradient(i + 1), size);
+    for (std::size_t i = 0; i < feedback_; ++i)
+      add_scaled(gradient(0), weights[i], gradient(i + 1), size);
     estimate_ = dot(weights, regressors, size);
     prediction_ = mul_add(estimate_, spread_, level_.mean());
     frame.require_sane(abs(estimate_) <= (scaled_ ? 1e9 : 1e9 * peak_));
@@ -127,8 +130,9 @@ class IirCombiner {
 
 std::unique_ptr<Model> iir_combiner(const CombinerShape& shape, const Training& training) {
   return std::make_unique<Channels<double, IirCombiner>>(
-      shape.normalised.size(), shape.feedback.size(),
-      [&](std::size_t output) HWY_ATTR { return IirCombiner(shape, shape.feedback[output], training); });
+      shape.normalised.size(), shape.feedback.size(), [&](std::size_t output) HWY_ATTR {
+        return IirCombiner(shape, shape.feedback[output], training);
+      });
 }
 
 }  // namespace

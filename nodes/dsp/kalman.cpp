@@ -15,7 +15,8 @@ namespace {
 template <class Real>
 class Precision {
  public:
-  explicit Precision(double error_memory) : rate_(1 / (1 + error_memory)), share_(error_memory > 0 ? 1 : 0) {}
+  explicit Precision(double error_memory)
+      : rate_(1 / (1 + error_memory)), share_(error_memory > 0 ? 1 : 0) {}
 
   HWY_INLINE Real operator()(Real target, Real error) {
     smooth(power_, target * target, Real(1.0 / 65));
@@ -41,7 +42,9 @@ class Kalman : public Transversal<Real, Trainer<Real, Fixed>> {
 
  public:
   Kalman(const KalmanShape& shape, const Training& training)
-      : Base({.order = shape.order}, training), has_base_(shape.has_base), precision_(shape.error_memory) {}
+      : Base({.order = shape.order}, training),
+        has_base_(shape.has_base),
+        precision_(shape.error_memory) {}
 
   HWY_INLINE Real predict(const Frame<Real>& frame) {
     offset_ = has_base_ ? residual_.base(frame.side()) : level_.mean();
@@ -91,7 +94,8 @@ class Stack {
 
   HWY_INLINE double predict(const Frame<double>& frame) {
     hold_missing(frame.inputs, predictions_);
-    for (std::size_t i = 1; i < predictions_.size(); ++i) regressors_[i - 1] = predictions_[i] - predictions_[0];
+    for (std::size_t i = 1; i < predictions_.size(); ++i)
+      regressors_[i - 1] = predictions_[i] - predictions_[0];
     correction_ = dot(trainer_.weights(), regressors_.data(), trainer_.size());
     frame.require_sane(abs(correction_) <= 1e6 * limits::magnitude);
     return residual_.base(predictions_[0]) + correction_;
@@ -101,7 +105,8 @@ class Stack {
     const double truth = frame.side();
     const double target = residual_(truth);
     if (known(truth)) {
-      const Term<double> term{regressors_.data(), target - correction_, precision_(target, target - correction_)};
+      const Term<double> term{regressors_.data(), target - correction_,
+                              precision_(target, target - correction_)};
       trainer_.learn({&term, 1}, 1);
     }
     double* errors = regressors_.data() + predictions_.size() - 1;
@@ -137,7 +142,8 @@ std::unique_ptr<Model> kalman(const KalmanShape& shape, const Training& training
     }
   }
   return with_fixed_size<16, 24, 32, 40>(shape.order, [&](auto fixed) {
-    return make_model<double, Kalman<double, fixed>>(shape.channels, shape.channels, shape, training);
+    return make_model<double, Kalman<double, fixed>>(shape.channels, shape.channels, shape,
+                                                     training);
   });
 }
 

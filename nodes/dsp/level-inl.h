@@ -21,7 +21,9 @@ inline constexpr double least_power = 1e-120;
 template <class Real>
 class Level {
  public:
-  explicit Level(double memory) : fast_(1 / memory), slow_(fast_ / 128) {}
+  /// `mean_memory`, if longer than `memory`, is that of the recent mean.
+  explicit Level(double memory, double mean_memory = 0)
+      : power_rate_(1 / memory), fast_(1 / std::max(memory, mean_memory)), slow_(fast_ / 128) {}
 
   /// Says whether `sample` is the first to count.
   [[nodiscard]] HWY_INLINE auto starts_with(Real sample) const {
@@ -30,6 +32,7 @@ class Level {
   [[nodiscard]] HWY_INLINE bool is_young() const { return !all(seen_ * slow_ > 1.0); }
 
   HWY_INLINE void update(Real sample) {
+    Real power_rate = power_rate_;
     Real fast = fast_;
     Real slow = slow_;
     if (HWY_UNLIKELY(is_young())) {
@@ -38,12 +41,13 @@ class Level {
       recent_mean_ = select(first, sample, recent_mean_);
       seen_ = select(seen_ + abs(sample) > 0.0 && seen_ * slow_ <= 1.0, seen_ + 1.0, seen_);
       const Real average = 1.0 / max(seen_, 1.0);
+      power_rate = max(power_rate, average);
       fast = max(fast, average);
       slow = max(slow, average);
     }
     const Real surprise = sample - recent_mean_;
     recent_mean_ = mul_add(fast, surprise, recent_mean_);
-    smooth(variance_, surprise * surprise, fast);
+    smooth(variance_, surprise * surprise, power_rate);
     mean_ = mul_add(slow, sample - mean_, mul_add(pull_, recent_mean_ - mean_, mean_));
     // The pull lags by a frame, or this chain of operations would set the speed of a short filter.
     const Real share = gap_squared_ * inverse_power_;
@@ -77,6 +81,7 @@ class Level {
   }
 
  private:
+  double power_rate_;
   double fast_;
   double slow_;
   Real seen_ = 0.0;

@@ -48,7 +48,8 @@ class Transversal {
     if constexpr (requires { trainer_.respond(tap); }) {
       estimate_ = trainer_.respond(tap);
     } else {
-      estimate_ = accumulate<Real>(size, [tap, taps = taps_.data(), weights = trainer_.weights()](std::size_t i, Pack sum) HWY_ATTR {
+      estimate_ = accumulate<Real>(size, [tap, taps = taps_.data(), weights = trainer_.weights()](
+                                             std::size_t i, Pack sum) HWY_ATTR {
         const Pack pack = tap(i);
         store(taps + i, pack);
         return mul_add(pack, load(weights + i), sum);
@@ -79,7 +80,8 @@ class Transversal {
     return next;
   }
 
-  /// Updates `level`. If this is the signal's first sample, which is the result, it fills the history.
+  /// Updates `level`. If this is the signal's first sample, which is the result, it fills the
+  /// history.
   HWY_INLINE auto follow(Level<Real>& level, Real sample) {
     const auto first = level.starts_with(sample);
     if (HWY_UNLIKELY(any(first))) history_.fill(first, sample);
@@ -123,7 +125,7 @@ template <class Real, class Learner>
 class LinearPredictor : public Transversal<Real, Learner> {
  public:
   LinearPredictor(const LinearShape& shape, const Training& training)
-      : Transversal<Real, Learner>(shape, training), level_(shape.memory) {}
+      : Transversal<Real, Learner>(shape, training), level_(shape.memory, shape.mean_memory) {}
 
   HWY_INLINE Real predict(const Frame<Real>& frame) {
     return level_.mean() + this->filter(level_.mean(), frame);
@@ -157,8 +159,8 @@ class LinearFilter : public Transversal<Real, Learner> {
  public:
   LinearFilter(const LinearShape& shape, const Training& training)
       : Transversal<Real, Learner>(shape, training),
-        inputs_(shape.inputs, Input{Level<double>(shape.memory)}),
-        target_(shape.memory),
+        inputs_(shape.inputs, Input{Level<double>(shape.memory, shape.mean_memory)}),
+        target_(shape.memory, shape.mean_memory),
         rate_(1 / shape.memory) {}
 
   HWY_INLINE Real predict(const Frame<Real>& frame) {
@@ -199,8 +201,9 @@ class LinearFilter : public Transversal<Real, Learner> {
       target_.update(sample);
       target_peak_ = max(target_peak_ * release, target_.power());
       smooth(error_power_, error * error, Real(rate_));
-      // Error that so weak an input cannot have caused is noise, and slows the learning.
-      const Real noise = error_power_ / target_peak_ * input_peak_;
+      // Error that so weak an input cannot have caused is noise, and slows the learning. Error
+      // beyond the target's own power is the filter's doing, and must not.
+      const Real noise = min(error_power_, target_.power()) / target_peak_ * input_peak_;
       const Real inverse = 1.0 / (noise + input_power_);
       weight = pace * inverse;
       pace = pace * min(1.0, (10 * input_power_) * inverse);
@@ -214,6 +217,7 @@ class LinearFilter : public Transversal<Real, Learner> {
     archive.parts("input", inputs_);
     archive.part("target", target_);
     archive("input_peak", input_peak_);
+    archive("input_mark", input_mark_);
     transfer(archive, "target_peak", target_peak_);
     transfer(archive, "error_power", error_power_);
   }
@@ -233,13 +237,15 @@ class LinearFilter : public Transversal<Real, Learner> {
   };
 
   /// Weights that never helped were fitted to noise while the input was all but silent. When the
-  /// input leaps to a new height, they shrink in step, or they would blow it up.
+  /// input rises to a new height, they shrink in step, or they would blow it up.
   HWY_INLINE void note_input_power() {
-    if (HWY_UNLIKELY(input_power_ > 1.5 * input_peak_) && !this->trainer_.training().frozen) {
+    if (HWY_UNLIKELY(input_power_ > 4 * input_mark_) && !this->trainer_.training().frozen) {
       const auto useless = error_power_ > 0.5 * target_.power();
-      this->trainer_.shrink(select(useless, sqrt(input_peak_ / input_power_), 1.0));
+      this->trainer_.shrink(select(useless, sqrt(input_mark_ / input_power_), 1.0));
+      input_mark_ = input_power_;
     }
     input_peak_ = max(input_peak_ * release, input_power_);
+    input_mark_ = min(input_mark_, input_peak_);
   }
 
   std::vector<Input> inputs_;
@@ -247,6 +253,7 @@ class LinearFilter : public Transversal<Real, Learner> {
   double rate_;
   double input_power_ = 0;
   double input_peak_ = 0;
+  double input_mark_ = 0;  ///< the height at which the weights were last judged
   Real target_peak_ = 0.0;
   Real error_power_ = 0.0;
 };
@@ -254,9 +261,11 @@ class LinearFilter : public Transversal<Real, Learner> {
 template <class Real, class Learner>
 std::unique_ptr<Model> make_transversal(const LinearShape& shape, const Training& training) {
   if (shape.targets == 0) {
-    return make_model<Real, LinearPredictor<Real, Learner>>(shape.inputs, shape.inputs, shape, training);
+    return make_model<Real, LinearPredictor<Real, Learner>>(shape.inputs, shape.inputs, shape,
+                                                            training);
   }
-  return make_model<Real, LinearFilter<Real, Learner>>(shape.inputs, shape.targets, shape, training);
+  return make_model<Real, LinearFilter<Real, Learner>>(shape.inputs, shape.targets, shape,
+                                                       training);
 }
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE

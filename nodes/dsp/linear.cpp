@@ -14,7 +14,8 @@ namespace {
 /// Beyond `most_lane_taps`, lanes would push the state out of the cache, and one channel fills the
 /// vectors anyway.
 template <template <class, std::size_t> class Learner, std::size_t... Sizes>
-std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training, std::size_t most_lane_taps) {
+std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training,
+                             std::size_t most_lane_taps) {
   if constexpr (Pack::lanes > 1) {
     if (suits_lanes(shape.outputs()) && shape.taps() <= most_lane_taps) {
       return make_transversal<Pack, Learner<Pack, 0>>(shape, training);
@@ -26,7 +27,8 @@ std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training,
 }
 
 std::unique_ptr<Model> linear(const LinearShape& shape, const Training& training) {
-  if (training.rule == Rule::gauss_newton) return sized<Trainer, 8, 16, 24, 32>(shape, training, 24);
+  if (training.rule == Rule::gauss_newton)
+    return sized<Trainer, 8, 16, 24, 32>(shape, training, 24);
   return sized<DeferredTrainer, 16, 32>(shape, training, 128);
 }
 

@@ -10,6 +10,7 @@ struct LinearShape {
   std::size_t inputs = 1;
   std::size_t targets = 0;  ///< 0: each input is predicted from its own past
   double memory = 0;        ///< of the level tracker, in frames; 0 for no scaling
+  double mean_memory = 0;   ///< if its mean is to be steadier than that
   std::vector<double> weights{};
   std::size_t projections = 0;  ///< for affine projection
   double adaptation = 0;        ///< for GNGD

@@ -75,7 +75,8 @@ class Gngd : public Weights<Real, 0> {
   Gngd(const LinearShape& shape, const Training& training)
       : Weights<Real, 0>(layout_of<Real>(1, shape.taps()), training, shape.weights),
         adaptation_(shape.adaptation),
-        least_((training.regularization / (shape.memory != 0 ? 3 : 100)) + std::numeric_limits<double>::min()),
+        least_((training.regularization / (shape.memory != 0 ? 3 : 100)) +
+               std::numeric_limits<double>::min()),
         // With scaling its usual size is known; far from that it is slow to find its way back.
         most_(shape.memory != 0 ? 3 * training.regularization : HUGE_VAL),
         regularization_(training.regularization),

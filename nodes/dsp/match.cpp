@@ -67,7 +67,8 @@ class Match {
         first_(shape.phases * (shape.shortest - sinc_delay - 1)),
         decay_(std::exp(-1 / shape.window)),
         // In proportion to the number of lags, each of which adds a little by chance.
-        abstention_(static_cast<double>(shape.lags()) / 216 * std::pow(shape.threshold, shape.sharpness)),
+        abstention_(static_cast<double>(shape.lags()) / 216 *
+                    std::pow(shape.threshold, shape.sharpness)),
         keyed_on_signal_(shape.keyed_on_signal),
         key_(shape.level_memory, first_ + shape.lags() + phases_),
         value_(key_),
@@ -76,10 +77,12 @@ class Match {
     const auto phases = static_cast<double>(phases_);
     for (std::size_t i = 0; i < phases_ * sinc_taps; ++i) {
       const std::size_t phase = i / sinc_taps;
-      const double t = std::numbers::pi * (4 - static_cast<double>(i % sinc_taps) - (static_cast<double>(phase) / phases));
+      const double t = std::numbers::pi * (4 - static_cast<double>(i % sinc_taps) -
+                                           (static_cast<double>(phase) / phases));
       kernels_.push_back((t == 0 ? 1 : std::sin(t) / t) * std::pow(std::cos(t / 10), 2));
     }
-    for (std::size_t i = 0; i < shape.lags(); ++i) {  // Of two equal matches, the recent one is better.
+    for (std::size_t i = 0; i < shape.lags();
+         ++i) {  // Of two equal matches, the recent one is better.
       const double lag = (static_cast<double>(first_ + i + 1) / phases) + sinc_delay;
       preferences_.push_back(std::pow(2 * static_cast<double>(shape.shortest) / lag, 0.06));
     }

@@ -7,7 +7,9 @@ namespace foreflow::dsp {
 struct Normaliser::Channel : HWY_NAMESPACE::Level<double> {};
 
 Normaliser::Normaliser(std::size_t channels, double memory, double deviation)
-    : channels_(channels, {HWY_NAMESPACE::Level<double>(memory)}), scaled_(channels), deviation_(deviation) {}
+    : channels_(channels, {HWY_NAMESPACE::Level<double>(memory)}),
+      scaled_(channels),
+      deviation_(deviation) {}
 
 Normaliser::~Normaliser() = default;
 

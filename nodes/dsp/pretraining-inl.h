@@ -45,7 +45,8 @@ class Pretraining {
     network_ = blank_;
     std::ranges::fill(change_, Real(0.0));
     for (std::size_t n = 0; n < samples_.size(); ++n) {
-      network_.evaluate(network_.givens(weights), 0, network_.size(), upstream_.empty() ? nullptr : &upstream_[n], [] {});
+      network_.evaluate(network_.givens(weights), 0, network_.size(),
+                        upstream_.empty() ? nullptr : &upstream_[n], [] {});
       network_.finish(0, network_.size());
       for (const Term<Real>& term : network_.take(samples_[n], network_.size())) {
         add_scaled(change_.data(), term.weight * term.error, term.gradient, change_.size());

@@ -28,7 +28,8 @@ class Prnn {
         waiting_(shape.lag + 1),
         own_modules_(shape.modules),
         most_feedback_(0.98 / network_.sigmoid().steepest()) {
-    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretraining<Real, Sizes>>(shape);
+    if (shape.pretrain_samples > 0)
+      pretraining_ = std::make_unique<Pretraining<Real, Sizes>>(shape);
   }
 
   Trainer<Real, Sizes::fixed_size>& trainer() { return trainer_; }
@@ -38,9 +39,10 @@ class Prnn {
       const Real upstream = frame.side();
       upstream_ = select(known(upstream), upstream, upstream_);
     }
-    network_.evaluate(network_.givens(trainer_.weights()), 0, own_modules_, chained_ ? &upstream_ : nullptr, [this] {
-      if (rounds_left_ > 0) crew_->receive(0);
-    });
+    network_.evaluate(network_.givens(trainer_.weights()), 0, own_modules_,
+                      chained_ ? &upstream_ : nullptr, [this] {
+                        if (rounds_left_ > 0) crew_->receive(0);
+                      });
     frame.require_sane(network_.drive() <= (scaled_ ? 1e3 : 1e15));
     return network_.prediction();
   }
@@ -53,7 +55,8 @@ class Prnn {
     }
     const Real error = truth - network_.prediction();
     trainer_.learn(network_.take(truth, own_modules_), select(known(truth), 1.0, 0.0));
-    if (pretraining_) pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
+    if (pretraining_)
+      pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
     if (scaled_) keep_contractive();
     if (rounds_left_ > 0 && --rounds_left_ > 0) begin_round();
     network_.finish(0, own_modules_);
@@ -62,7 +65,8 @@ class Prnn {
 
   void use_threads(std::size_t count, bool insist) {
     crew_.reset();
-    if (count > 1) crew_ = std::make_unique<Crew>(count, insist, [this](std::size_t m) HWY_ATTR { work(m); });
+    if (count > 1)
+      crew_ = std::make_unique<Crew>(count, insist, [this](std::size_t m) HWY_ATTR { work(m); });
   }
 
   void open_block(std::size_t frames) {
@@ -101,7 +105,8 @@ class Prnn {
   HWY_FLATTEN void work(std::size_t member) {
     const std::size_t first = first_module(member);
     const std::size_t end = first_module(member + 1);
-    network_.evaluate(network_.posted_givens(), first, end, nullptr, [&] { crew_->receive(member); });
+    network_.evaluate(network_.posted_givens(), first, end, nullptr,
+                      [&] { crew_->receive(member); });
     network_.hand_over(first, end);
     crew_->hand_down(member);
     // By now the next frame's givens are posted, as a rule, and fetching them takes a while.

@@ -65,7 +65,8 @@ class alignas(cache_line) Module {
 
   /// All that does not involve the first feedback input. The taps are (samples - mean) * gain.
   /// `closed` says that this input will be the module's own last output.
-  HWY_INLINE void begin(const Real* weights, const Real* samples, Pack mean, Pack gain, Pack bias, bool closed) {
+  HWY_INLINE void begin(const Real* weights, const Real* samples, Pack mean, Pack gain, Pack bias,
+                        bool closed) {
     const Sizes n = sizes_;
     Real* inputs = inputs_.data();
     const auto order = static_cast<double>(n.first_feedback() - 1);
@@ -149,7 +150,8 @@ class alignas(cache_line) Module {
   void state(Archive& archive) {
     transfer(archive, "outputs", outputs_.data(), sizes_.neurons);
     transfer(archive, "gradient", gradient_.data(), sizes_.layout());
-    transfer_arrays(archive, "sensitivities", rows_.data() + sizes_.size, sizes_.neurons - 1, sizes_.layout());
+    transfer_arrays(archive, "sensitivities", rows_.data() + sizes_.size, sizes_.neurons - 1,
+                    sizes_.layout());
     archive.counter("age", age_, frames_between_checks);
   }
 
@@ -184,7 +186,8 @@ class alignas(cache_line) Module {
   Buffer<Real, N * N> feedback_;  ///< each neuron's feedback weights times its slope
   Buffer<Real, N == 0 ? 0 : Sizes::fixed_size + granule<Real>> gradient_;
   // These change in every frame, so they keep clear of what other threads read.
-  alignas(cache_line) Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
+  alignas(cache_line)
+      Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
   Buffer<Real, N * Sizes::fixed_size> next_rows_;
   std::size_t age_ = 0;
 };

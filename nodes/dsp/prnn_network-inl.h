@@ -74,8 +74,8 @@ class Network {
   }
 
   /// Takes the modules from `first` up to `end` to their outputs. `receive` is called just before
-  /// the result of module `end` is needed. `upstream`, if not null, is a signal that the last module
-  /// takes in place of its own output.
+  /// the result of module `end` is needed. `upstream`, if not null, is a signal that the last
+  /// module takes in place of its own output.
   template <class Receive>
   HWY_INLINE void evaluate(const Givens& given, std::size_t first, std::size_t end,
                            const Real* upstream, Receive receive) {
@@ -86,7 +86,8 @@ class Network {
     std::size_t begun = end;
     const auto begin_down_to = [&](std::size_t lowest) HWY_ATTR {
       for (; begun > lowest; --begun) {
-        modules_[begun - 1].begin(given.weights, given.samples + begun - 1, given.mean, given.gain, amplitude_, begun == count_ && !upstream);
+        modules_[begun - 1].begin(given.weights, given.samples + begun - 1, given.mean, given.gain,
+                                  amplitude_, begun == count_ && !upstream);
       }
     };
     // In a crew, all begin while the neighbouring thread is still at work. Alone, the steps of
@@ -133,13 +134,15 @@ class Network {
       }
       // An onset is far outside the scale at which it was predicted, and counts for that much less.
       const Real before = level_.power();
-      level_.update(HWY_LIKELY(all(present)) ? truth : select(present, truth, level_.stand_in(sample)));
+      level_.update(HWY_LIKELY(all(present)) ? truth
+                                             : select(present, truth, level_.stand_in(sample)));
       weight = min(1.0, before * level_.inverse_power());
       rescale();
     }
     for (std::size_t i = 0; i < count_; ++i) {
       const Real target = (history_[i] - mean) * gain;
-      terms_[count_ - 1 - i] = {gradient(i, own_modules), target - output(i, own_modules), weight * present_[i] * emphases_[i]};
+      terms_[count_ - 1 - i] = {gradient(i, own_modules), target - output(i, own_modules),
+                                weight * present_[i] * emphases_[i]};
     }
     return terms_;
   }
@@ -172,7 +175,9 @@ class Network {
   }
 
   [[nodiscard]] HWY_INLINE std::size_t result_size() const { return row_ + granule<Real>; }
-  [[nodiscard]] HWY_INLINE const Real* result(std::size_t i) const { return &posted_results_[i * result_size()]; }
+  [[nodiscard]] HWY_INLINE const Real* result(std::size_t i) const {
+    return &posted_results_[i * result_size()];
+  }
 
   static void prefetch(const Real* start, std::size_t count) {
     for (std::size_t i = 0; i < count; i += granule<Real>) __builtin_prefetch(start + i);

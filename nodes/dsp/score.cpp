@@ -21,7 +21,8 @@ Score::Moments Score::Moments::operator+(const Moments& other) const {
   if (other.count == 0) return *this;
   const double gap = other.mean - mean;
   const double share = other.count / (count + other.count);
-  return {count + other.count, mean + (gap * share), deviations + other.deviations + (gap * gap * count * share)};
+  return {count + other.count, mean + (gap * share),
+          deviations + other.deviations + (gap * gap * count * share)};
 }
 
 double Score::Moments::energy(Power power) const {
@@ -132,7 +133,8 @@ double Score::scored() const {
 bool Score::overflowed() const {
   return std::ranges::any_of(channels_, [](const Channel& channel) {
     const Segment& segment = channel.segment;
-    return !std::isfinite(segment.target.squares + segment.error.squares + channel.target.deviations + channel.error.deviations);
+    return !std::isfinite(segment.target.squares + segment.error.squares +
+                          channel.target.deviations + channel.error.deviations);
   });
 }
 

@@ -11,7 +11,8 @@ Spectrum::Spectrum(std::size_t size)
     : transform_(std::make_unique<Transform>()), samples_(size), bins_((size / 2) + 1) {
   const auto length = static_cast<double>(size);
   for (std::size_t i = 0; i < size; ++i) {
-    window_.push_back((1 - std::cos(2 * std::numbers::pi * static_cast<double>(i) / length)) / std::sqrt(1.5 * length));
+    window_.push_back((1 - std::cos(2 * std::numbers::pi * static_cast<double>(i) / length)) /
+                      std::sqrt(1.5 * length));
   }
   transform_->SetFlag(Transform::HalfSpectrum);
   of({});  // makes the plan
@@ -30,7 +31,8 @@ std::span<const std::complex<double>> Spectrum::of(std::span<const double> sampl
   std::ranges::fill(samples_, 0);
   const std::size_t margin = (samples_.size() - samples.size()) / 2;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (!std::isnan(samples[i])) samples_[margin + i] = (samples[i] - (sum / count)) * window_[margin + i];
+    if (!std::isnan(samples[i]))
+      samples_[margin + i] = (samples[i] - (sum / count)) * window_[margin + i];
   }
   transform_->fwd(bins_.data(), samples_.data(), std::ssize(samples_));
   return bins_;

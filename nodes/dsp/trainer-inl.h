@@ -55,7 +55,8 @@ class Weights {
   template <class Energy>
   [[nodiscard]] HWY_INLINE Real gradient_step(Energy energy) const {
     if (training_.rule == Rule::sg) return training_.step;
-    return training_.step / (energy() + (training_.regularization + std::numeric_limits<double>::min()));
+    return training_.step /
+           (energy() + (training_.regularization + std::numeric_limits<double>::min()));
   }
 
   Training training_;
@@ -86,11 +87,13 @@ class Trainer : public Weights<Real, Fixed> {
     const std::size_t size = this->size();
     const Real step = this->gradient_step([&]() HWY_ATTR {
       Real energy = 0.0;
-      for (const Term<Real>& term : terms) energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
+      for (const Term<Real>& term : terms)
+        energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
       return energy;
     });
     const auto descend = [&](Real* onto) HWY_ATTR {
-      for (const Term<Real>& term : terms) add_scaled(onto, step * term.weight * term.error, term.gradient, size);
+      for (const Term<Real>& term : terms)
+        add_scaled(onto, step * term.weight * term.error, term.gradient, size);
     };
     if constexpr (Fixed == 0) {
       descend(this->weights());
@@ -116,7 +119,8 @@ class Trainer : public Weights<Real, Fixed> {
     if (this->training_.drift > 0) covariance_.drift(pace * this->training_.drift);
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const Term<Real>& term = terms[i];
-      const Real error = i == 0 ? term.error : term.error - dot(term.gradient, change_.data(), size);
+      const Real error =
+          i == 0 ? term.error : term.error - dot(term.gradient, change_.data(), size);
       const Real amount = covariance_.observe(term.gradient, term.weight) * error;
       add_scaled(this->weights(), amount, covariance_.direction(), size);
       if (i + 1 == terms.size()) break;

@@ -43,12 +43,15 @@ class Expander : public Phased<Expander> {
   [[nodiscard]] double amplitude() const { return amplitude_; }
 
   Input in{this, "in", "The inputs, as a rule from a `delay_line`."};
-  Output out{this, "out", "The terms. With scaling they are of unit level, not in the signal's units.",
+  Output out{this, "out",
+             "The terms. With scaling they are of unit level, not in the signal's units.",
              [this] { return terms(in.width()); }};
 
  private:
   Scaling scaling{this, Scaling::Model::nonlinear};
-  Number amplitude_{this, "amplitude", "The standard deviation to which `scaling` brings each input.",
+  Number amplitude_{this,
+                    "amplitude",
+                    "The standard deviation to which `scaling` brings each input.",
                     {.preset = "0.5", .min = 1e-6, .max = 100}};
   std::unique_ptr<dsp::Normaliser> normaliser_;
 };

@@ -37,8 +37,10 @@ class Fenn final : public Expander {
   }
 };
 
-const Registration<Fenn> registration{"fenn", "Expanders",
-    "The terms of a functionally expanded neural network: 1; each x; sin kx and cos kx for k up to 3; x sin y and x cos y; x y. Two inputs give 20."};
+const Registration<Fenn> registration{
+    "fenn", "Expanders",
+    "The terms of a functionally expanded neural network: 1; each x; sin kx and cos kx for k up to "
+    "3; x sin y and x cos y; x y. Two inputs give 20."};
 
 }  // namespace
 }  // namespace foreflow

@@ -16,15 +16,18 @@ class Rbf final : public Expander {
 
   void check() const override {
     if (!centres.is_list() || centres->size() == count() * in.width()) return;
-    refuse(centres.where(), "'in' has width {0}, so each centre needs a list of {0} numbers", in.width());
+    refuse(centres.where(), "'in' has width {0}, so each centre needs a list of {0} numbers",
+           in.width());
   }
 
   [[nodiscard]] Demand demand() const override { return basis_demand(count()); }
 
   void prepare() override {
     Expander::prepare();
-    const double radius = width.default_to(amplitude() * std::sqrt(2 * static_cast<double>(in.width())));
-    const std::vector<double> places = centres.is_list() ? *centres : dsp::normal_numbers(count() * in.width(), amplitude(), seed);
+    const double radius =
+        width.default_to(amplitude() * std::sqrt(2 * static_cast<double>(in.width())));
+    const std::vector<double> places =
+        centres.is_list() ? *centres : dsp::normal_numbers(count() * in.width(), amplitude(), seed);
     basis_ = dsp::Basis(places, in.width());
     falloff_ = 1 / (2 * radius * radius);
   }
@@ -34,8 +37,16 @@ class Rbf final : public Expander {
     basis_.gaussians(x, falloff_, term + 1);
   }
 
-  Numbers centres{this, "centres", "A list of points, or how many to draw at random. With scaling, in the scaled units.", {.preset = "19"}};
-  Number width{this, "width", "The standard deviation of each Gaussian. By default, the usual distance between two inputs.", {.min = 1e-60}};
+  Numbers centres{
+      this,
+      "centres",
+      "A list of points, or how many to draw at random. With scaling, in the scaled units.",
+      {.preset = "19"}};
+  Number width{
+      this,
+      "width",
+      "The standard deviation of each Gaussian. By default, the usual distance between two inputs.",
+      {.min = 1e-60}};
   Count seed{this, "seed", "Selects the random centres.", {.preset = "1"}};
   dsp::Basis basis_;
   double falloff_ = 0;

@@ -17,7 +17,8 @@ class SndfileReader final : public FrameReader {
     SF_INFO info{};
     file_.reset(sf_open_fd(descriptor_.get(), SFM_READ, &info, SF_FALSE));
     if (!file_) {
-      refuse({name_}, "cannot read this as sound: {} Use WAV, FLAC, Ogg, MP3 or AIFF.", sf_strerror(nullptr));
+      refuse({name_}, "cannot read this as sound: {} Use WAV, FLAC, Ogg, MP3 or AIFF.",
+             sf_strerror(nullptr));
     }
     channels = static_cast<std::size_t>(info.channels);
     rate = info.samplerate;
@@ -28,10 +29,12 @@ class SndfileReader final : public FrameReader {
 
   std::optional<std::size_t> read(std::span<double> samples) override {
     const auto wanted = static_cast<sf_count_t>(samples.size() / channels);
-    const auto count = static_cast<std::size_t>(sf_readf_double(file_.get(), samples.data(), wanted));
+    const auto count =
+        static_cast<std::size_t>(sf_readf_double(file_.get(), samples.data(), wanted));
     std::ranges::transform(samples.first(count * channels), samples.begin(), admit);
     delivered_ += count;
-    if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (count == 0 && delivered_ < frames)) truncated_ = true;
+    if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (count == 0 && delivered_ < frames))
+      truncated_ = true;
     return count;
   }
 
@@ -48,7 +51,8 @@ class SndfileReader final : public FrameReader {
     std::istringstream lines(log.data());
     for (std::string line; std::getline(lines, line);) {
       const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size"))) return true;
+      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size")))
+        return true;
     }
     return false;
   }
@@ -63,7 +67,9 @@ class SndfileReader final : public FrameReader {
 class OneChannel final : public FrameReader {
  public:
   OneChannel(std::unique_ptr<FrameReader> all, std::size_t channel)
-      : all_(std::move(all)), channel_(channel), buffer_(std::max<std::size_t>(all_->channels, 1 << 14)) {
+      : all_(std::move(all)),
+        channel_(channel),
+        buffer_(std::max<std::size_t>(all_->channels, 1 << 14)) {
     rate = all_->rate;
     frames = all_->frames;
     piped = all_->piped;
@@ -71,8 +77,10 @@ class OneChannel final : public FrameReader {
 
   std::optional<std::size_t> read(std::span<double> samples) override {
     const std::size_t width = all_->channels;
-    const auto count = all_->read({buffer_.data(), std::min(samples.size(), buffer_.size() / width) * width});
-    for (std::size_t n = 0; n < count.value_or(0); ++n) samples[n] = buffer_[(n * width) + channel_];
+    const auto count =
+        all_->read({buffer_.data(), std::min(samples.size(), buffer_.size() / width) * width});
+    for (std::size_t n = 0; n < count.value_or(0); ++n)
+      samples[n] = buffer_[(n * width) + channel_];
     return count;
   }
 

@@ -12,7 +12,7 @@ ByteSource::ByteSource(const std::string& path, const Location& named_at)
     : descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                               : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
       name_(path == "-" ? "<stdin>" : path) {
-  struct stat status {};
+  struct stat status{};
   if (!descriptor_ || fstat(descriptor_.get(), &status) != 0) {
     refuse(named_at, "cannot read '{}': {}; check the path", name_, system_error_text());
   }
@@ -49,7 +49,8 @@ Descriptor ByteSource::whole_file() {
     Descriptor copy(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR));
     while (require(1)) {
       const ssize_t written = write(copy.get(), buffered().data(), buffered().size());
-      if (written < 0) fail("cannot copy {} to '{}': {}", name_, folder.string(), system_error_text());
+      if (written < 0)
+        fail("cannot copy {} to '{}': {}", name_, folder.string(), system_error_text());
       consume(static_cast<std::size_t>(written));
     }
     descriptor_ = std::move(copy);

@@ -17,7 +17,9 @@ class ByteSource {
   ByteSource(const std::string& path, const Location& named_at);
   ByteSource(Descriptor descriptor, std::string name);
 
-  [[nodiscard]] std::string_view buffered() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  [[nodiscard]] std::string_view buffered() const {
+    return {buffer_.data() + begin_, end_ - begin_};
+  }
   void consume(std::size_t count) { begin_ += count; }
   /// Adds what arrives within the usual patience, and returns whether anything did. Views of the
   /// buffer become invalid.

@@ -22,9 +22,11 @@ struct Connection::Asio {
 
 Connection::Connection(Node* owner)
     : port_(owner, "port", "The TCP port.", {.min = 1, .max = 65535, .required = true}),
-      host_(owner, "host", "The address to listen on or connect to. The default admits this machine only.",
+      host_(owner, "host",
+            "The address to listen on or connect to. The default admits this machine only.",
             {.preset = "127.0.0.1"}),
-      mode_(owner, "mode", "Wait for the other end to connect, or connect to it.", {"listen", "connect"}) {}
+      mode_(owner, "mode", "Wait for the other end to connect, or connect to it.",
+            {"listen", "connect"}) {}
 
 Connection::~Connection() = default;
 
@@ -36,7 +38,8 @@ void Connection::open() {
   asio_ = std::make_unique<Asio>();
   try {
     asio_->endpoints = tcp::resolver(asio_->io).resolve(*host_, std::to_string(port_));
-    if (*mode_ == "listen") asio_->acceptor = tcp::acceptor(asio_->io, asio_->endpoints.begin()->endpoint());
+    if (*mode_ == "listen")
+      asio_->acceptor = tcp::acceptor(asio_->io, asio_->endpoints.begin()->endpoint());
   } catch (const boost::system::system_error& error) {
     fail("cannot use {}: {}", name(), error.code().message());
   }
@@ -46,7 +49,9 @@ Descriptor Connection::establish() {
   Asio& asio = *asio_;
   const std::chrono::milliseconds patience(patience_ms);
   if (!std::exchange(asio.pending, true)) {
-    const auto done = [&asio](boost::system::error_code error, auto&&... /*endpoint*/) { asio.outcome = error; };
+    const auto done = [&asio](boost::system::error_code error, auto&&... /*endpoint*/) {
+      asio.outcome = error;
+    };
     if (asio.acceptor.is_open()) {
       asio.acceptor.async_accept(asio.socket, done);
     } else {

@@ -17,7 +17,8 @@ class Connection {
 
   /// Starts to listen, if that is the mode.
   void open();
-  /// The connected socket, or an empty one if the other end did not turn up within the usual patience.
+  /// The connected socket, or an empty one if the other end did not turn up within the usual
+  /// patience.
   Descriptor establish();
   /// "host:port"
   [[nodiscard]] std::string name() const;

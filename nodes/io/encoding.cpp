@@ -18,7 +18,8 @@ void unpack(const char* bytes, std::span<double> samples, Convert convert) {
   vectorised([=] {
     for (std::size_t i = 0; i < samples.size(); ++i) {
       Stored stored{};
-      std::memcpy(reinterpret_cast<char*>(&stored) + sizeof stored - Size, bytes + (i * Size), Size);
+      std::memcpy(reinterpret_cast<char*>(&stored) + sizeof stored - Size, bytes + (i * Size),
+                  Size);
       samples[i] = convert(stored);
     }
   });
@@ -62,7 +63,8 @@ void decode(Encoding encoding, const char* bytes, std::span<double> samples) {
     case Encoding::s32:
       return unpack<std::int32_t>(bytes, samples, fraction);
     case Encoding::u8:
-      return unpack<std::uint8_t>(bytes, samples, [](int sample) { return (sample - 128) * 0x1p-7; });
+      return unpack<std::uint8_t>(bytes, samples,
+                                  [](int sample) { return (sample - 128) * 0x1p-7; });
   }
 }
 
@@ -72,7 +74,8 @@ void require_finite(std::span<const double> samples, std::size_t width) {
     for (const double sample : samples) infinite += std::abs(sample) == HUGE_VAL ? 1 : 0;
   });
   if (infinite == 0) return;
-  const auto first = std::ranges::find_if(samples, [](double sample) { return std::isinf(sample); });
+  const auto first =
+      std::ranges::find_if(samples, [](double sample) { return std::isinf(sample); });
   throw FrameFault(static_cast<std::size_t>(first - samples.begin()) / width,
                    "its input has grown infinite; look for a loop with a gain above 1");
 }
@@ -84,7 +87,7 @@ double Clipper::operator()(double sample) {
 
 std::int32_t Clipper::quantise(double sample, int bits) {
   const auto full = static_cast<double>(std::int64_t{1} << (bits - 1));
-  return static_cast<std::int32_t>(std::lrint(std::min((*this)(sample) * full, full - 1)));
+  return static_cast<std::int32_t>(std::lrint(std::min((*this)(sample)*full, full - 1)));
 }
 
 void Clipper::add_warning(std::vector<std::string>& warnings) const {

@@ -9,7 +9,8 @@ namespace foreflow::io {
 class RawFormat {
  public:
   explicit RawFormat(Node* owner)
-      : choice_(owner, "format", "Little-endian samples, with the channels of a frame side by side.",
+      : choice_(owner, "format",
+                "Little-endian samples, with the channels of a frame side by side.",
                 {"f64", "f32", "s16", "s24", "s32"}) {}
   Encoding operator*() const { return encoding_named(*choice_); }
 

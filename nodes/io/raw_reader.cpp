@@ -25,13 +25,16 @@ std::optional<std::size_t> RawReader::read(std::span<double> samples) {
       warning_ = fmt::format("'{}' is truncated: its header promises {} frames, and it holds {}",
                              bytes_.name(), *promised_, delivered_);
     } else if (!bytes_.buffered().empty()) {
-      warning_ = fmt::format("'{}' is truncated in the middle of frame {}, or has another format "
-                             "or number of channels", bytes_.name(), delivered_);
+      warning_ = fmt::format(
+          "'{}' is truncated in the middle of frame {}, or has another format "
+          "or number of channels",
+          bytes_.name(), delivered_);
     }
     return 0;
   }
-  const std::size_t count = std::min({bytes_.buffered().size() / frame_bytes_, samples.size() / channels,
-                                      promised_.value_or(SIZE_MAX) - delivered_});
+  const std::size_t count =
+      std::min({bytes_.buffered().size() / frame_bytes_, samples.size() / channels,
+                promised_.value_or(SIZE_MAX) - delivered_});
   decode(encoding_, bytes_.buffered().data(), samples.first(count * channels));
   bytes_.consume(count * frame_bytes_);
   delivered_ += count;

@@ -58,9 +58,12 @@ class ResampledReader final : public FrameReader {
 void check_resampling(double from, double to, std::size_t channels, const Location& where) {
   constexpr double most_ratio = 256;
   constexpr std::size_t most_channels = 256;
-  if (from == to || (std::max(from / to, to / from) <= most_ratio && channels <= most_channels)) return;
-  refuse(where, "cannot convert {} channels from {} Hz to {} Hz; the limits are {} channels and a "
-                "factor of {}", channels, from, to, most_channels, most_ratio);
+  if (from == to || (std::max(from / to, to / from) <= most_ratio && channels <= most_channels))
+    return;
+  refuse(where,
+         "cannot convert {} channels from {} Hz to {} Hz; the limits are {} channels and a "
+         "factor of {}",
+         channels, from, to, most_channels, most_ratio);
 }
 
 Resampler::Resampler(double from, double to, std::size_t channels)
@@ -68,7 +71,8 @@ Resampler::Resampler(double from, double to, std::size_t channels)
   const soxr_io_spec_t doubles = soxr_io_spec(SOXR_FLOAT64_I, SOXR_FLOAT64_I);
   const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, SOXR_DOUBLE_PRECISION);
   soxr_error_t error = nullptr;
-  soxr_.reset(soxr_create(from, to, static_cast<unsigned>(channels), &error, &doubles, &quality, nullptr));
+  soxr_.reset(
+      soxr_create(from, to, static_cast<unsigned>(channels), &error, &doubles, &quality, nullptr));
   if (error) fail("cannot convert from {} Hz to {} Hz: {}", from, to, error);
 }
 
@@ -77,8 +81,9 @@ std::span<const double> Resampler::convert(std::span<const double>& in, bool las
   std::ranges::replace_copy_if(in.first(offered), in_.begin(), is_missing, 0.0);
   std::size_t taken = 0;
   std::size_t made = 0;
-  if (const soxr_error_t error = soxr_process(soxr_.get(), last && in.empty() ? nullptr : in_.data(),
-                                              offered / channels_, &taken, out_.data(), chunk_frames, &made)) {
+  if (const soxr_error_t error =
+          soxr_process(soxr_.get(), last && in.empty() ? nullptr : in_.data(), offered / channels_,
+                       &taken, out_.data(), chunk_frames, &made)) {
     fail("cannot convert the sample rate: {}", error);
   }
   in = in.subspan(taken * channels_);

@@ -29,7 +29,8 @@ SF_INFO info_of(const AudioFormat& format) {
   info.samplerate = static_cast<int>(format.rate);
   info.channels = static_cast<int>(format.channels);
   info.format = containers().at(format.extension);
-  if ((info.format & SF_FORMAT_SUBMASK) == 0) info.format |= subtypes[static_cast<std::size_t>(format.encoding)];
+  if ((info.format & SF_FORMAT_SUBMASK) == 0)
+    info.format |= subtypes[static_cast<std::size_t>(format.encoding)];
   return info;
 }
 
@@ -100,7 +101,8 @@ void check_format(const AudioFormat& format, const Location& where) {
   if (!containers().contains(format.extension)) {
     std::vector<std::string> known;
     for (const auto& entry : containers()) known.push_back(entry.first);
-    refuse(where, "cannot write a {} file; {}", quote(format.extension), suggest(format.extension, known));
+    refuse(where, "cannot write a {} file; {}", quote(format.extension),
+           suggest(format.extension, known));
   }
   const SF_INFO info = info_of(format);
   if (format.rate != info.samplerate || sf_format_check(&info) == SF_FALSE) {

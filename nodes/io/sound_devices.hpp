@@ -28,7 +28,8 @@ SoundDevice find_device(const std::string& wanted, Direction direction, std::siz
                         const Location& where);
 
 /// `rate` if the device can work at it, or else the device's usual rate.
-double usable_rate(const SoundDevice& device, Direction direction, std::size_t channels, double rate);
+double usable_rate(const SoundDevice& device, Direction direction, std::size_t channels,
+                   double rate);
 
 /// While one exists, what PortAudio, ALSA and JACK print on standard error goes nowhere.
 class Hush {

@@ -20,11 +20,14 @@ struct SoundStream::Shared {
   };
 
   explicit Shared(const Format& wanted)
-      : format(wanted), samples(wanted.capacity * wanted.channels), stamps((wanted.capacity / wanted.period) + 2) {}
+      : format(wanted),
+        samples(wanted.capacity * wanted.channels),
+        stamps((wanted.capacity / wanted.period) + 2) {}
 
   void capture(const float* in, std::size_t frames, bool overflowed) {
     const Clock::time_point now = Clock::now();
-    if (overflowed && frames_queued > 0) {  // The device lost frames, and only the clock says how many.
+    if (overflowed &&
+        frames_queued > 0) {  // The device lost frames, and only the clock says how many.
       const double gap = std::chrono::duration<double>(now - last_call).count() * format.rate;
       dropped += std::max(static_cast<std::size_t>(gap), frames + 1) - frames;
     }
@@ -43,11 +46,13 @@ struct SoundStream::Shared {
     std::fill(out + samples.pop(out, count), out + count, 0.0F);
   }
 
-  static int callback(const void* in, void* out, unsigned long frames, const PaStreamCallbackTimeInfo* /*time*/,
-                      PaStreamCallbackFlags flags, void* self) {
+  static int callback(const void* in, void* out, unsigned long frames,
+                      const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags flags,
+                      void* self) {
     auto& shared = *static_cast<Shared*>(self);
     if (out) shared.play(static_cast<float*>(out), frames);
-    if (in && shared.capturing) shared.capture(static_cast<const float*>(in), frames, (flags & paInputOverflow) != 0);
+    if (in && shared.capturing)
+      shared.capture(static_cast<const float*>(in), frames, (flags & paInputOverflow) != 0);
     eventfd_write(shared.called.get(), 1);
     return paContinue;
   }
@@ -65,16 +70,18 @@ struct SoundStream::Shared {
 SoundStream::SoundStream(const Format& format) : shared_(std::make_shared<Shared>(format)) {
   // The device's own buffer rides out late callbacks. It does not delay capture.
   const bool input = format.direction == Direction::input;
-  const PaStreamParameters parameters{format.device.index, static_cast<int>(format.channels), paFloat32,
-                                      input ? 0.1 : 0.05, nullptr};
+  const PaStreamParameters parameters{format.device.index, static_cast<int>(format.channels),
+                                      paFloat32, input ? 0.1 : 0.05, nullptr};
   const Hush hush;
-  PaError error = Pa_OpenStream(&stream_, input ? &parameters : nullptr, input ? nullptr : &parameters, format.rate,
-                                format.period, paDitherOff, Shared::callback, shared_.get());
+  PaError error =
+      Pa_OpenStream(&stream_, input ? &parameters : nullptr, input ? nullptr : &parameters,
+                    format.rate, format.period, paDitherOff, Shared::callback, shared_.get());
   if (error == paNoError) {
     error = Pa_StartStream(stream_);
     if (error != paNoError) Pa_CloseStream(stream_);
   }
-  if (error != paNoError) fail("cannot open the device {}: {}", quote(format.device.name), Pa_GetErrorText(error));
+  if (error != paNoError)
+    fail("cannot open the device {}: {}", quote(format.device.name), Pa_GetErrorText(error));
 }
 
 SoundStream::~SoundStream() {
@@ -118,7 +125,8 @@ std::size_t SoundStream::read(std::span<double> samples) {
 std::size_t SoundStream::write(std::span<const float> samples) {
   const std::size_t channels = shared_->format.channels;
   if (shared_->samples.write_available() < channels) await_callback();
-  const std::size_t frames = std::min(shared_->samples.write_available(), samples.size()) / channels;
+  const std::size_t frames =
+      std::min(shared_->samples.write_available(), samples.size()) / channels;
   shared_->samples.push(samples.data(), frames * channels);
   return frames;
 }

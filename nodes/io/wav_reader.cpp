@@ -40,19 +40,22 @@ struct Format {
   std::size_t tag, channels, rate, frame_bytes, bits, valid_bits;
 };
 
-/// 24 bits in 4 bytes belong at the top. Some writers put them at the bottom, under the same header.
+/// 24 bits in 4 bytes belong at the top. Some writers put them at the bottom, under the same
+/// header.
 class PaddedReader final : public RawReader {
  public:
   PaddedReader(ByteSource bytes, std::size_t channel_count, std::optional<std::size_t> promised,
                std::string name)
-      : RawReader(std::move(bytes), Encoding::s32, channel_count, promised), name_(std::move(name)) {}
+      : RawReader(std::move(bytes), Encoding::s32, channel_count, promised),
+        name_(std::move(name)) {}
 
   std::optional<std::size_t> read(std::span<double> samples) override {
     const auto count = RawReader::read(samples);
     for (const double sample : samples.first(count.value_or(0) * channels)) {
       if (sample * 0x1p23 == std::floor(sample * 0x1p23)) continue;
-      refuse({name_}, "its 24-bit samples are padded to 4 bytes, but the padding is not zero, so "
-                      "their level is ambiguous; save it again as plain 24-bit or 32-bit WAV");
+      refuse({name_},
+             "its 24-bit samples are padded to 4 bytes, but the padding is not zero, so "
+             "their level is ambiguous; save it again as plain 24-bit or 32-bit WAV");
     }
     return count;
   }
@@ -62,7 +65,8 @@ class PaddedReader final : public RawReader {
 };
 
 /// A writer that could not go back to its header leaves 0 or a huge number there.
-bool is_real_length(std::size_t declared, std::size_t riff_size, std::optional<std::size_t> file_size) {
+bool is_real_length(std::size_t declared, std::size_t riff_size,
+                    std::optional<std::size_t> file_size) {
   constexpr std::size_t two_gib = std::size_t{1} << 31;
   constexpr std::size_t slack = 1 << 16;
   if (file_size == riff_size + 8) return true;
@@ -94,13 +98,15 @@ std::unique_ptr<FrameReader> open_plain_wav(ByteSource& bytes) {
   const auto encoding = format ? format->encoding() : std::nullopt;
   if (!format || !encoding || format->channels == 0 || format->rate == 0) return nullptr;
   if (format->frame_bytes != format->channels * bytes_per_sample(*encoding)) {
-    refuse({bytes.name()}, "its header gives {} bytes to a frame of {} {}-bit samples, so their "
-                           "padding is ambiguous; save it again as plain PCM WAV",
+    refuse({bytes.name()},
+           "its header gives {} bytes to a frame of {} {}-bit samples, so their "
+           "padding is ambiguous; save it again as plain PCM WAV",
            format->frame_bytes, format->channels, format->bits);
   }
 
   std::optional<std::size_t> frames;
-  if (rf64 ? long_size != 0 : is_real_length(size, field<std::uint32_t>(bytes.buffered(), 4), bytes.size())) {
+  if (rf64 ? long_size != 0
+           : is_real_length(size, field<std::uint32_t>(bytes.buffered(), 4), bytes.size())) {
     frames = (rf64 ? long_size : size) / format->frame_bytes;
   }
   bytes.consume(offset + 8);

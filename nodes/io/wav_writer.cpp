@@ -8,7 +8,8 @@ namespace {
 
 class WavWriter final : public AudioWriter {
  public:
-  WavWriter(OutputFile& file, AudioFormat format, std::size_t block, const std::atomic<bool>& give_up)
+  WavWriter(OutputFile& file, AudioFormat format, std::size_t block,
+            const std::atomic<bool>& give_up)
       : file_(file),
         format_(std::move(format)),
         encoder_(format_.encoding, std::max<std::size_t>(block, 1024) * format_.channels),
@@ -47,7 +48,8 @@ class WavWriter final : public AudioWriter {
 
 }  // namespace
 
-std::array<char, 80> wav_header(const AudioFormat& format, std::optional<std::uint64_t> data_bytes) {
+std::array<char, 80> wav_header(const AudioFormat& format,
+                                std::optional<std::uint64_t> data_bytes) {
   constexpr std::uint64_t unknown = 0xFFFFFFFF;
   std::array<char, 80> header{};
   char* next = header.data();

@@ -4,7 +4,8 @@
 namespace foreflow {
 namespace {
 
-const Registration<Fold<std::plus<>>> registration{"add", "Arithmetic", "Sums streams, element by element."};
+const Registration<Fold<std::plus<>>> registration{"add", "Arithmetic",
+                                                   "Sums streams, element by element."};
 
 }  // namespace
 }  // namespace foreflow

@@ -11,7 +11,8 @@ class Clip final : public Elementwise<Clip> {
   }
 
  private:
-  Number limit{this, "limit", "The largest magnitude that passes.", {.preset = "1", .min = 0, .live = true}};
+  Number limit{
+      this, "limit", "The largest magnitude that passes.", {.preset = "1", .min = 0, .live = true}};
 };
 
 const Registration<Clip> registration{"clip", "Arithmetic", "Limits the magnitude of each sample."};

@@ -16,8 +16,12 @@ class Delay final : public Phased<Delay> {
   }
 
   void state(Archive& archive) override { past_.state(archive); }
-  [[nodiscard]] Demand demand() const override { return {2, static_cast<double>(samples * in.width())}; }
-  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override { return Copy{&in, channel, samples}; }
+  [[nodiscard]] Demand demand() const override {
+    return {2, static_cast<double>(samples * in.width())};
+  }
+  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override {
+    return Copy{&in, channel, samples};
+  }
 
  private:
   Input in{this, "in", "The signal.", {.phase = Phase::second}};
@@ -26,7 +30,8 @@ class Delay final : public Phased<Delay> {
   Past past_;
 };
 
-const Registration<Delay> registration{"delay", "Arithmetic", "Delays a signal. A feedback loop needs one."};
+const Registration<Delay> registration{"delay", "Arithmetic",
+                                       "Delays a signal. A feedback loop needs one."};
 
 }  // namespace
 }  // namespace foreflow

@@ -33,13 +33,18 @@ class DelayLine final : public Phased<DelayLine> {
   [[nodiscard]] std::size_t depth() const { return taps + std::max<std::size_t>(first, 1) - 1; }
 
   Input in{this, "in", "The signal.", {.phase = Phase::second}};
-  Output out{this, "out", "x(n-first), x(n-first-1), ..., each with all its channels.", [this] { return taps * in.width(); }};
+  Output out{this, "out", "x(n-first), x(n-first-1), ..., each with all its channels.",
+             [this] { return taps * in.width(); }};
   Length taps{this, "taps", "How many frames.", {.min = 1, .max = 1e12, .required = true}};
-  Length first{this, "first", "The age of the newest; 0 starts at x(n).", {.preset = "1", .min = 0, .max = 1e12}};
+  Length first{this,
+               "first",
+               "The age of the newest; 0 starts at x(n).",
+               {.preset = "1", .min = 0, .max = 1e12}};
   Past past_;
 };
 
-const Registration<DelayLine> registration{"delay_line", "Arithmetic", "Lays the recent past of a signal side by side."};
+const Registration<DelayLine> registration{"delay_line", "Arithmetic",
+                                           "Lays the recent past of a signal side by side."};
 
 }  // namespace
 }  // namespace foreflow

@@ -12,7 +12,8 @@ class Fir final : public Phased<Fir> {
     past_.push(in[n]);
     for (std::size_t c = 0; c < out.width; ++c) {
       double sum = 0;
-      for (std::size_t age = 0; age < weights->size(); ++age) sum += (*weights)[age] * past_.at_age(age)[c];
+      for (std::size_t age = 0; age < weights->size(); ++age)
+        sum += (*weights)[age] * past_.at_age(age)[c];
       out[n][c] = sum;
     }
   }
@@ -31,7 +32,8 @@ class Fir final : public Phased<Fir> {
   Past past_;
 };
 
-const Registration<Fir> registration{"fir", "Arithmetic", "A fixed filter, such as a simulated echo path."};
+const Registration<Fir> registration{"fir", "Arithmetic",
+                                     "A fixed filter, such as a simulated echo path."};
 
 }  // namespace
 }  // namespace foreflow

@@ -14,7 +14,8 @@ class Fold final : public Phased<Fold<Operation>> {
   void check() const override {
     for (const Input::Part& part : in.parts) {
       if (part.width == out.width) continue;
-      refuse(in.where, "'in' lists streams of widths {} and {}; make them equal, for example with 'select'",
+      refuse(in.where,
+             "'in' lists streams of widths {} and {}; make them equal, for example with 'select'",
              part.width, out.width);
     }
   }
@@ -37,7 +38,9 @@ class Fold final : public Phased<Fold<Operation>> {
     const double* left = in.data();
     if (in.parts.size() == 1) std::copy_n(left, count, out.data);
     for (const Input::Part& part : std::span(in.parts).subspan(1)) {
-      vectorised([=, right = part.data, to = out.data] { std::transform(left, left + count, right, to, Operation()); });
+      vectorised([=, right = part.data, to = out.data] {
+        std::transform(left, left + count, right, to, Operation());
+      });
       left = out.data;
     }
   }

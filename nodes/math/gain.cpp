@@ -13,7 +13,9 @@ class Gain final : public Elementwise<Gain> {
     return [factor = ratio_, offset = *offset](double x) { return (factor * x) + offset; };
   }
 
-  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override { return Copy{&in, channel}; }
+  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override {
+    return Copy{&in, channel};
+  }
 
  private:
   Number factor{this, "factor", "Multiplies each sample.", {.preset = "1", .live = true}};

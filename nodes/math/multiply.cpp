@@ -4,7 +4,8 @@
 namespace foreflow {
 namespace {
 
-const Registration<Fold<std::multiplies<>>> registration{"multiply", "Arithmetic", "Multiplies streams, element by element."};
+const Registration<Fold<std::multiplies<>>> registration{"multiply", "Arithmetic",
+                                                         "Multiplies streams, element by element."};
 
 }  // namespace
 }  // namespace foreflow

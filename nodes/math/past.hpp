@@ -24,16 +24,24 @@ class Past {
     }
   }
 
-  [[nodiscard]] std::span<const double> oldest() const { return {&samples_[next(newest_)], width_}; }
+  [[nodiscard]] std::span<const double> oldest() const {
+    return {&samples_[next(newest_)], width_};
+  }
   /// The frame that was pushed last has age 0.
-  [[nodiscard]] std::span<const double> at_age(std::size_t age) const { return {&samples_[place(age)], width_}; }
+  [[nodiscard]] std::span<const double> at_age(std::size_t age) const {
+    return {&samples_[place(age)], width_};
+  }
 
   void state(Archive& archive) {
-    archive("past", size_, [this](std::size_t i) -> double& { return samples_[place(i / width_) + (i % width_)]; });
+    archive("past", size_, [this](std::size_t i) -> double& {
+      return samples_[place(i / width_) + (i % width_)];
+    });
   }
 
  private:
-  [[nodiscard]] std::size_t next(std::size_t at) const { return at + width_ == size_ ? 0 : at + width_; }
+  [[nodiscard]] std::size_t next(std::size_t at) const {
+    return at + width_ == size_ ? 0 : at + width_;
+  }
   [[nodiscard]] std::size_t place(std::size_t age) const {
     const std::size_t back = age * width_;
     return back <= newest_ ? newest_ - back : newest_ + size_ - back;

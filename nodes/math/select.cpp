@@ -9,7 +9,8 @@ class Select final : public Phased<Select> {
 
   void check() const override {
     for (const std::size_t pick : picks_) {
-      if (pick > in.width()) refuse(channels.where(), "'in' has no channel {}; choose from 1 to {}", pick, in.width());
+      if (pick > in.width())
+        refuse(channels.where(), "'in' has no channel {}; choose from 1 to {}", pick, in.width());
     }
   }
 
@@ -17,16 +18,22 @@ class Select final : public Phased<Select> {
     for (std::size_t c = 0; c < picks_.size(); ++c) out[n][c] = in[n][picks_[c] - 1];
   }
 
-  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override { return Copy{&in, picks_[channel] - 1}; }
+  [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override {
+    return Copy{&in, picks_[channel] - 1};
+  }
 
  private:
   Input in{this, "in", "The stream to choose from."};
   Output out{this, "out", "The chosen channels.", [this] { return channels->size(); }};
-  Numbers channels{this, "channels", "One channel or a list of them, counted from 1.", {.min = 1, .required = true}};
+  Numbers channels{this,
+                   "channels",
+                   "One channel or a list of them, counted from 1.",
+                   {.min = 1, .required = true}};
   std::vector<std::size_t> picks_;
 };
 
-const Registration<Select> registration{"select", "Arithmetic", "Picks, reorders or repeats channels."};
+const Registration<Select> registration{"select", "Arithmetic",
+                                        "Picks, reorders or repeats channels."};
 
 }  // namespace
 }  // namespace foreflow

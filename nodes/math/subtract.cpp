@@ -4,7 +4,8 @@
 namespace foreflow {
 namespace {
 
-const Registration<Fold<std::minus<>>> registration{"subtract", "Arithmetic", "Takes the other streams from the first, element by element."};
+const Registration<Fold<std::minus<>>> registration{
+    "subtract", "Arithmetic", "Takes the other streams from the first, element by element."};
 
 }  // namespace
 }  // namespace foreflow

@@ -32,11 +32,14 @@ class Adaptive : public Phased<Adaptive> {
     if (report.detail != Report::Detail::figures) model_->describe(report.traces);
   }
 
-  [[nodiscard]] std::optional<Claim> claim() const override { return Claim{.target = &truth(), .prediction = &out}; }
+  [[nodiscard]] std::optional<Claim> claim() const override {
+    return Claim{.target = &truth(), .prediction = &out};
+  }
   [[nodiscard]] bool channelwise() const final { return &truth() == &in; }
 
  protected:
-  Adaptive(std::string_view input_help, Phase input_phase) : in(this, "in", input_help, {.phase = input_phase}) {}
+  Adaptive(std::string_view input_help, Phase input_phase)
+      : in(this, "in", input_help, {.phase = input_phase}) {}
 
   /// The port that is predicted.
   [[nodiscard]] virtual const Input& truth() const { return in; }
@@ -61,10 +64,16 @@ class Adaptive : public Phased<Adaptive> {
     return {in.data(), side_ ? side_->data() : nullptr, out.data, error.data, weights.data};
   }
 
-  Output error{this, "error", "The target minus the prediction.", [this] { return truth().width(); },
+  Output error{this,
+               "error",
+               "The target minus the prediction.",
+               [this] { return truth().width(); },
                {.phase = Phase::second, .on_demand = true}};
-  Output weights{this, "weights", "Those used for this frame, channel after channel.",
-                 [this] { return weight_count(); }, {.on_demand = true}};
+  Output weights{this,
+                 "weights",
+                 "Those used for this frame, channel after channel.",
+                 [this] { return weight_count(); },
+                 {.on_demand = true}};
   Flag freeze{this, "freeze", "Stop learning.", {.preset = "false", .live = true}};
   std::unique_ptr<dsp::Model> model_;
 };

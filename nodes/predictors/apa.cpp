@@ -14,14 +14,19 @@ class Apa final : public NormalisedLinear {
   [[nodiscard]] Demand demand() const override {
     const Demand one = Linear::demand();
     const auto count = static_cast<double>(projections);
-    return {one.nanoseconds * (1 + count), (one.numbers * count) + (16 * count * count * static_cast<double>(out.width))};
+    return {one.nanoseconds * (1 + count),
+            (one.numbers * count) + (16 * count * count * static_cast<double>(out.width))};
   }
 
-  Count projections{this, "projections", "How many recent frames each update corrects.", {.preset = "2", .min = 1, .max = 64}};
+  Count projections{this,
+                    "projections",
+                    "How many recent frames each update corrects.",
+                    {.preset = "2", .min = 1, .max = 64}};
 };
 
 const Registration<Apa> registration{"apa", "Predictors",
-    "A linear filter trained by affine projection, which converges faster than NLMS on coloured input."};
+                                     "A linear filter trained by affine projection, which "
+                                     "converges faster than NLMS on coloured input."};
 
 }  // namespace
 }  // namespace foreflow

@@ -11,10 +11,12 @@ class Gngd final : public NormalisedLinear {
     return dsp::make_gngd(filter, current_training());
   }
 
-  Number adaptation{this, "adaptation", "The step size for the regularization.", {.preset = "0.1", .min = 0}};
+  Number adaptation{
+      this, "adaptation", "The step size for the regularization.", {.preset = "0.1", .min = 0}};
 };
 
-const Registration<Gngd> registration{"gngd", "Predictors",
+const Registration<Gngd> registration{
+    "gngd", "Predictors",
     "Generalised normalised gradient descent: NLMS whose regularization adapts."};
 
 }  // namespace

@@ -1,5 +1,5 @@
-#include "framework/core/catalog.hpp"
 #include "nodes/dsp/kalman.hpp"
+#include "framework/core/catalog.hpp"
 #include "nodes/predictors/kalman_settings.hpp"
 #include "nodes/predictors/refining.hpp"
 
@@ -11,21 +11,25 @@ class Kalman final : public Refining {
   dsp::Training training() override { return settings.training(); }
 
   std::unique_ptr<dsp::Model> make_model() override {
-    return dsp::make_kalman({order, in.width(), base.wired(), settings.error_memory()}, current_training());
+    return dsp::make_kalman({order, in.width(), base.wired(), settings.error_memory()},
+                            current_training());
   }
 
   [[nodiscard]] Demand demand() const override {
     const Demand one = training_demand(dsp::Rule::gauss_newton, static_cast<double>(order), 1);
     const auto channels = static_cast<double>(in.width());
-    return {channels * (10 + one.nanoseconds), (order > 24 ? channels : channels + 7) * (one.numbers + 500)};
+    return {channels * (10 + one.nanoseconds),
+            (order > 24 ? channels : channels + 7) * (one.numbers + 500)};
   }
 
-  Length order{this, "order", "How many frames the filter spans.", {.preset = "16", .min = 1, .max = 1e12}};
+  Length order{
+      this, "order", "How many frames the filter spans.", {.preset = "16", .min = 1, .max = 1e12}};
   KalmanSettings settings{this};
 };
 
 const Registration<Kalman> registration{"kalman", "Predictors",
-    "Error-weighted RLS whose weights may drift, which makes it a Kalman filter. Works at any level."};
+                                        "Error-weighted RLS whose weights may drift, which makes "
+                                        "it a Kalman filter. Works at any level."};
 
 }  // namespace
 }  // namespace foreflow

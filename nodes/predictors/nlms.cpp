@@ -6,7 +6,8 @@ namespace {
 
 class Nlms final : public NormalisedLinear {};
 
-const Registration<Nlms> registration{"nlms", "Predictors", "A linear filter trained by normalised least mean squares."};
+const Registration<Nlms> registration{"nlms", "Predictors",
+                                      "A linear filter trained by normalised least mean squares."};
 
 }  // namespace
 }  // namespace foreflow

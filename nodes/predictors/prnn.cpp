@@ -14,11 +14,18 @@ class Prnn final : public Recurrent {
     shape.emphasis = emphasis;
   }
 
-  Count modules{this, "modules", "How many modules share the weights (M).", {.preset = "5", .min = 1, .max = 256}};
-  Number emphasis{this, "emphasis", "The error of module i counts this to the power i - 1.", {.preset = "0.9", .min = 0, .max = 4}};
+  Count modules{this,
+                "modules",
+                "How many modules share the weights (M).",
+                {.preset = "5", .min = 1, .max = 256}};
+  Number emphasis{this,
+                  "emphasis",
+                  "The error of module i counts this to the power i - 1.",
+                  {.preset = "0.9", .min = 0, .max = 4}};
 };
 
-const Registration<Prnn> registration{"prnn", "Predictors",
+const Registration<Prnn> registration{
+    "prnn", "Predictors",
     "A pipelined recurrent neural network: modules in a chain that share one weight matrix."};
 
 }  // namespace

@@ -23,8 +23,11 @@ void Recurrent::check() const {
   const std::size_t columns = shape().columns();
   const bool rows_fit = initial.columns() == columns || initial.columns() == 0;
   if (!initial.given() || (rows_fit && initial->size() == neurons * columns)) return;
-  refuse(initial.where(), "'weights' has the wrong shape; give {} rows, one for each neuron, of {} numbers: {} taps, "
-                          "the bias and {} for the feedback", *neurons, columns, *order, *neurons);
+  refuse(
+      initial.where(),
+      "'weights' has the wrong shape; give {} rows, one for each neuron, of {} numbers: {} taps, "
+      "the bias and {} for the feedback",
+      *neurons, columns, *order, *neurons);
 }
 
 Demand Recurrent::demand() const {
@@ -36,8 +39,8 @@ Demand Recurrent::demand() const {
   const Demand training = training_demand(trainer.rule(), size, modules);
   const double module_ns = modules * (14 + (3 * n) + (0.016 * n * n * size));
   const double copies = network.pretrain_samples > 0 ? 3 : 1;
-  const double numbers = (copies * modules * ((((2 * n) + 2) * size) + 10'000)) + training.numbers + 1000 +
-                         (2 * static_cast<double>(network.pretrain_samples + network.lag));
+  const double numbers = (copies * modules * ((((2 * n) + 2) * size) + 10'000)) + training.numbers +
+                         1000 + (2 * static_cast<double>(network.pretrain_samples + network.lag));
   // Only the modules are shared among threads, so that helps only where they are most of the work.
   const bool divisible = module_ns > training.nanoseconds / 2;
   return {.nanoseconds = channels * (module_ns + training.nanoseconds),
@@ -54,17 +57,19 @@ dsp::Training Recurrent::training() {
   // The usual square of one element of a gradient.
   const double unit = steepness * steepness * (scaling.is_on() ? amplitude * amplitude : 0.1);
   const double memory = std::max(is_audio(context.rate) ? 100.0 : 1000.0, 5 * columns);
-  dsp::Training training = trainer.training({.sg_step = 0.25 / (modules * std::max(columns, 16.0) * unit),
-                           .nsg_step = 0.5,
-                           .nsg_regularization = 0.3 * modules * columns * unit,
-                           .forgetting = 1 - (1 / memory),
-                           .regularization = 3 * unit,
-                           .max_variance = 1000 / unit},
-                          scaling.is_on());
+  dsp::Training training =
+      trainer.training({.sg_step = 0.25 / (modules * std::max(columns, 16.0) * unit),
+                        .nsg_step = 0.5,
+                        .nsg_regularization = 0.3 * modules * columns * unit,
+                        .forgetting = 1 - (1 / memory),
+                        .regularization = 3 * unit,
+                        .max_variance = 1000 / unit},
+                       scaling.is_on());
   if (scaling.is_on()) {
     // The recurrent state was made by earlier weights, so those that shape it must move slowly.
     training.free_weights = network.order + 1;
-    training.lesser_variance = std::min(training.max_variance, (is_audio(context.rate) ? 1e-3 : 1) / unit);
+    training.lesser_variance =
+        std::min(training.max_variance, (is_audio(context.rate) ? 1e-3 : 1) / unit);
   }
   return training;
 }
@@ -72,7 +77,8 @@ dsp::Training Recurrent::training() {
 std::unique_ptr<dsp::Model> Recurrent::make_model() {
   dsp::PrnnShape network = shape();
   const double spread = 0.2 / std::sqrt(static_cast<double>(network.columns()));
-  network.weights = initial.given() ? *initial : dsp::normal_numbers(neurons * network.columns(), spread, seed);
+  network.weights =
+      initial.given() ? *initial : dsp::normal_numbers(neurons * network.columns(), spread, seed);
   return dsp::make_prnn(network, current_training());
 }
 

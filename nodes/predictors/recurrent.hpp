@@ -23,22 +23,44 @@ class Recurrent : public Adaptive {
 
  private:
   [[nodiscard]] dsp::PrnnShape shape() const;
-  [[nodiscard]] std::size_t weight_count() const final { return neurons * shape().columns() * in.width(); }
+  [[nodiscard]] std::size_t weight_count() const final {
+    return neurons * shape().columns() * in.width();
+  }
   dsp::Training training() final;
   std::unique_ptr<dsp::Model> make_model() final;
 
   Count neurons{this, "neurons", "In each module (N).", {.preset = "2", .min = 1, .max = 1e6}};
-  Length order{this, "order", "Past samples that each module sees (p).", {.preset = "12", .min = 1, .max = 1e7}};
+  Length order{this,
+               "order",
+               "Past samples that each module sees (p).",
+               {.preset = "12", .min = 1, .max = 1e7}};
   Choice activation{this, "activation", "The neurons' nonlinearity.", {"tanh", "logistic"}};
-  Number slope{this, "slope", "Multiplies the argument of the activation.", {.preset = "1", .min = 1e-6, .max = 1e6}};
-  Numbers initial{this, "weights", "To start from: for each neuron, a row of the taps, the bias and the feedback. By default small and random."};
+  Number slope{this,
+               "slope",
+               "Multiplies the argument of the activation.",
+               {.preset = "1", .min = 1e-6, .max = 1e6}};
+  Numbers initial{this, "weights",
+                  "To start from: for each neuron, a row of the taps, the bias and the feedback. "
+                  "By default small and random."};
   Count seed{this, "seed", "Selects the random weights.", {.preset = "1"}};
   Scaling scaling{this, Scaling::Model::nonlinear};
-  Number amplitude{this, "amplitude", "The standard deviation to which `scaling` brings the signal; more is more nonlinear.", {.preset = "0.05", .min = 1e-6, .max = 10}};
+  Number amplitude{
+      this,
+      "amplitude",
+      "The standard deviation to which `scaling` brings the signal; more is more nonlinear.",
+      {.preset = "0.05", .min = 1e-6, .max = 10}};
   TrainerSettings trainer;
-  Length pretrain_samples{this, "pretrain_samples", "Once this many frames have gone by, train on them in epochs. Not real-time.", {.preset = "0", .min = 0, .max = 1e9}};
-  Count pretrain_epochs{this, "pretrain_epochs", "How many epochs.", {.preset = "200", .min = 0, .max = 1e5}};
-  Number pretrain_rate{this, "pretrain_rate", "The share of each epoch's summed `sg` changes that is applied.", {.preset = "0.01", .min = 0}};
+  Length pretrain_samples{
+      this,
+      "pretrain_samples",
+      "Once this many frames have gone by, train on them in epochs. Not real-time.",
+      {.preset = "0", .min = 0, .max = 1e9}};
+  Count pretrain_epochs{
+      this, "pretrain_epochs", "How many epochs.", {.preset = "200", .min = 0, .max = 1e5}};
+  Number pretrain_rate{this,
+                       "pretrain_rate",
+                       "The share of each epoch's summed `sg` changes that is applied.",
+                       {.preset = "0.01", .min = 0}};
 };
 
 }  // namespace foreflow

@@ -14,7 +14,10 @@ class Refining : public Adaptive {
   }
 
  protected:
-  Input base{this, "base", "Another prediction of `in`. This node then predicts what that leaves, and adds it.", {.optional = true}};
+  Input base{this,
+             "base",
+             "Another prediction of `in`. This node then predicts what that leaves, and adds it.",
+             {.optional = true}};
 };
 
 }  // namespace foreflow

@@ -11,7 +11,8 @@ class AudioOut final : public FileSink {
  public:
   void check() const override {
     if (context.rate == 0 && !rate.given()) {
-      refuse(context.where, "a sound file needs a sample rate; give the source or this node a 'rate'");
+      refuse(context.where,
+             "a sound file needs a sample rate; give the source or this node a 'rate'");
     }
     io::check_format(audio_format(), path.where());
     io::check_resampling(graph_rate(), audio_format().rate, in.width(), rate.where());
@@ -22,7 +23,8 @@ class AudioOut final : public FileSink {
     const io::AudioFormat wanted = audio_format();
     adapter_ = std::make_unique<io::RateAdapter>(graph_rate(), wanted.rate, in.width());
     writer_ = wanted.extension == ".wav"
-                  ? io::make_wav_writer(file(), wanted, context.environment->block, context.environment->failed)
+                  ? io::make_wav_writer(file(), wanted, context.environment->block,
+                                        context.environment->failed)
                   : io::make_sndfile_writer(file(), wanted);
   }
 
@@ -51,14 +53,17 @@ class AudioOut final : public FileSink {
   }
 
   Number rate{this, "rate", "Resample to this many frames per second.", {.min = 1, .max = 1e8}};
-  Choice format{this, "format", "The samples of an uncompressed or FLAC file. Floats are not clipped in WAV.",
+  Choice format{this,
+                "format",
+                "The samples of an uncompressed or FLAC file. Floats are not clipped in WAV.",
                 {"s16", "s24", "s32", "f32", "f64"}};
   std::unique_ptr<io::RateAdapter> adapter_;
   std::unique_ptr<io::AudioWriter> writer_;
 };
 
 const Registration<AudioOut> registration{"audio_out", "Sinks",
-    "Writes a sound file, of the kind that its extension names: wav, flac, aiff, au, ogg, opus or mp3."};
+                                          "Writes a sound file, of the kind that its extension "
+                                          "names: wav, flac, aiff, au, ogg, opus or mp3."};
 
 }  // namespace
 }  // namespace foreflow

@@ -15,18 +15,22 @@ class CsvOut final : public FileSink {
 
   void check() const override {
     if (!names.given() || names->size() == in.width()) return;
-    refuse(names.where(), "'names' has {} entries but 'in' has width {}; give one for each channel", names->size(), in.width());
+    refuse(names.where(), "'names' has {} entries but 'in' has width {}; give one for each channel",
+           names->size(), in.width());
   }
 
   void prepare() override {
     if (!time_from.given()) return;
     labels_ = context.environment->shared<table::Labels>(time_from);
-    if (!labels_->has_source) refuse(time_from.where(), "'time_from' must name a 'csv_in' node, and {} is none", quote(*time_from));
+    if (!labels_->has_source)
+      refuse(time_from.where(), "'time_from' must name a 'csv_in' node, and {} is none",
+             quote(*time_from));
   }
 
   void start() override {
     if (labels_ && std::exchange(labels_->has_sink, true)) {
-      refuse(time_from.where(), "another sink already takes its time from {}; only one can", quote(*time_from));
+      refuse(time_from.where(), "another sink already takes its time from {}; only one can",
+             quote(*time_from));
     }
     FileSink::start();
     text_.reserve(2 * buffer_size);
@@ -64,7 +68,8 @@ class CsvOut final : public FileSink {
 
   void append(double sample) {
     std::array<char, 32> cell;  // NOLINT(*-member-init): this is the hot loop
-    char* end = is_missing(sample) ? cell.data() : std::to_chars(cell.data(), &cell.back(), sample).ptr;
+    char* end =
+        is_missing(sample) ? cell.data() : std::to_chars(cell.data(), &cell.back(), sample).ptr;
     *end++ = ',';
     text_.append(cell.data(), static_cast<std::size_t>(end - cell.data()));
   }
@@ -75,12 +80,14 @@ class CsvOut final : public FileSink {
   }
 
   Texts names{this, "names", "The header. By default, the names of the streams."};
-  Text time_from{this, "time_from", "A `csv_in` node whose date or time columns are copied in front."};
+  Text time_from{this, "time_from",
+                 "A `csv_in` node whose date or time columns are copied in front."};
   std::shared_ptr<table::Labels> labels_;
   std::string text_;
 };
 
-const Registration<CsvOut> registration{"csv_out", "Sinks", "Writes a table with one header row, and numbers that read back exactly."};
+const Registration<CsvOut> registration{
+    "csv_out", "Sinks", "Writes a table with one header row, and numbers that read back exactly."};
 
 }  // namespace
 }  // namespace foreflow

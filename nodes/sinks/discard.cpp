@@ -12,7 +12,8 @@ class Discard final : public Sink {
   Input in{this, "in", "Any stream."};
 };
 
-const Registration<Discard> registration{"discard", "Sinks", "Consumes a stream. What feeds it still runs."};
+const Registration<Discard> registration{"discard", "Sinks",
+                                         "Consumes a stream. What feeds it still runs."};
 
 }  // namespace
 }  // namespace foreflow

@@ -29,13 +29,16 @@ class EchoMeter final : public Sink {
     const auto delay = finder_->delay();
     report.figures["echo_delay"] = delay ? static_cast<double>(*delay) : missing;
     if (delay && *delay < 0) {
-      report.warnings.push_back(fmt::format(
-          "the echo comes {} frames before its reference, where no filter can reach; delay the microphone by {} "
-          "frames more (the canceller's 'delay')", -*delay, 8 - *delay));
+      report.warnings.push_back(
+          fmt::format("the echo comes {} frames before its reference, where no filter can reach; "
+                      "delay the microphone by {} "
+                      "frames more (the canceller's 'delay')",
+                      -*delay, 8 - *delay));
     } else if (delay && order.given() && static_cast<std::size_t>(*delay) >= order) {
-      report.warnings.push_back(fmt::format(
-          "the echo comes {} frames after its reference, beyond the filter's {} taps; raise 'order', or delay the reference",
-          *delay, *order));
+      report.warnings.push_back(
+          fmt::format("the echo comes {} frames after its reference, beyond the filter's {} taps; "
+                      "raise 'order', or delay the reference",
+                      *delay, *order));
     }
   }
 
@@ -52,8 +55,10 @@ class EchoMeter final : public Sink {
   std::size_t frames_ = 0;
 };
 
-const Registration<EchoMeter> registration{"echo_meter", "Sinks",
-    "Scores a canceller: `echo_reduction_db`, and `echo_delay` in frames (up to 4000 either way). Warns if the reference is misaligned."};
+const Registration<EchoMeter> registration{
+    "echo_meter", "Sinks",
+    "Scores a canceller: `echo_reduction_db`, and `echo_delay` in frames (up to 4000 either way). "
+    "Warns if the reference is misaligned."};
 
 }  // namespace
 }  // namespace foreflow

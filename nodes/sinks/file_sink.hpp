@@ -10,7 +10,9 @@ namespace foreflow {
 /// source is live: then every block goes straight to the file, where it survives a crash.
 class FileSink : public Sink {
  public:
-  void start() override { file_ = std::make_unique<OutputFile>(path, context.environment->irreplaceable); }
+  void start() override {
+    file_ = std::make_unique<OutputFile>(path, context.environment->irreplaceable);
+  }
   void commit() final { file_->commit(); }
 
  protected:

@@ -23,7 +23,8 @@ class RawOut final : public FileSink {
   std::unique_ptr<io::Encoder> encoder_;
 };
 
-const Registration<RawOut> registration{"raw_out", "Sinks", "Writes bare samples to a file or pipe."};
+const Registration<RawOut> registration{"raw_out", "Sinks",
+                                        "Writes bare samples to a file or pipe."};
 
 }  // namespace
 }  // namespace foreflow

@@ -79,8 +79,9 @@ void Scope::report_whole(Report& report) const {
   for (std::size_t t = 0; t < 2; ++t) {
     const std::string name = names[t];
     if (windows > 0) {
-      std::ranges::transform(traces_[t].total_power, report.traces[name + "_spectrum"].begin(),
-                             [&](double sum) { return decibels(sum / static_cast<double>(windows)); });
+      std::ranges::transform(
+          traces_[t].total_power, report.traces[name + "_spectrum"].begin(),
+          [&](double sum) { return decibels(sum / static_cast<double>(windows)); });
     }
     for (const Bucket& bucket : buckets_) {
       report.traces[name + "_low"].push_back(bucket.extents[t].low);

@@ -20,7 +20,8 @@ void Scorer::score(std::size_t begin, std::size_t end) {
     }
   }
   if (score_.overflowed()) {
-    throw FrameFault(end - 1, "its input has grown too large to score; look for a loop with a gain above 1");
+    throw FrameFault(end - 1,
+                     "its input has grown too large to score; look for a loop with a gain above 1");
   }
 }
 

@@ -20,7 +20,9 @@ class Scorer : public Phased<Scorer> {
   void report(Report& report) final;
 
   [[nodiscard]] Role role() const final { return Role::sink; }
-  [[nodiscard]] Demand demand() const final { return {1.5 * static_cast<double>(target.width()), 2e4}; }
+  [[nodiscard]] Demand demand() const final {
+    return {1.5 * static_cast<double>(target.width()), 2e4};
+  }
 
  protected:
   Input target{this, "target", "The true signal. The powers of several channels are summed."};

@@ -9,8 +9,10 @@ class Snr final : public Scorer {
   Snr() : Scorer("estimate", "A reconstruction of it.", dsp::Score::Power::mean_square, "snr_db") {}
 };
 
-const Registration<Snr> registration{"snr", "Sinks",
-    "Scores a reconstruction, which may depend on its target: `snr_db`, `segmental_snr_db`, `mse`, `scored` and `missing`."};
+const Registration<Snr> registration{
+    "snr", "Sinks",
+    "Scores a reconstruction, which may depend on its target: `snr_db`, `segmental_snr_db`, `mse`, "
+    "`scored` and `missing`."};
 
 }  // namespace
 }  // namespace foreflow

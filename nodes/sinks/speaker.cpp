@@ -9,23 +9,26 @@ namespace {
 class Speaker final : public Sink {
  public:
   void check() const override {
-    if (context.rate == 0) refuse(context.where, "a speaker needs a sample rate; give the source a 'rate'");
+    if (context.rate == 0)
+      refuse(context.where, "a speaker needs a sample rate; give the source a 'rate'");
     if (!channels.given() || in.width() == 1 || in.width() == channels) return;
-    refuse(channels.where(), "'channels' is {} but 'in' has width {}; make them equal", *channels, in.width());
+    refuse(channels.where(), "'channels' is {} but 'in' has width {}; make them equal", *channels,
+           in.width());
   }
 
   void prepare() override {
     channels.default_to(in.width());
     device_ = io::find_device(device, io::Direction::output, channels, device.where());
-    device_rate_ = io::usable_rate(device_, io::Direction::output, channels, rate.default_to(context.rate));
+    device_rate_ =
+        io::usable_rate(device_, io::Direction::output, channels, rate.default_to(context.rate));
     io::check_resampling(context.rate, device_rate_, in.width(), rate.where());
   }
 
   void start() override {
     adapter_ = std::make_unique<io::RateAdapter>(context.rate, device_rate_, in.width());
     samples_.reserve(std::max<std::size_t>(context.environment->block, 1024) * channels);
-    stream_ = std::make_unique<io::SoundStream>(
-        io::SoundStream::Format{device_, io::Direction::output, channels, device_rate_, 256, frames_in(0.15) + 512});
+    stream_ = std::make_unique<io::SoundStream>(io::SoundStream::Format{
+        device_, io::Direction::output, channels, device_rate_, 256, frames_in(0.15) + 512});
   }
 
   void run(std::size_t frames) override { play({in.data(), frames * in.width()}, false); }
@@ -43,13 +46,16 @@ class Speaker final : public Sink {
   void report(Report& report) override { clipper_.add_warning(report.warnings); }
 
  private:
-  [[nodiscard]] std::size_t frames_in(double seconds) const { return static_cast<std::size_t>(seconds * device_rate_); }
+  [[nodiscard]] std::size_t frames_in(double seconds) const {
+    return static_cast<std::size_t>(seconds * device_rate_);
+  }
 
   void play(std::span<const double> block, bool last) {
     adapter_->feed(block, last, [this](std::span<const double> converted) {
       samples_.clear();
       for (const double sample : converted) {
-        samples_.insert(samples_.end(), channels / in.width(), static_cast<float>(clipper_(sample)));
+        samples_.insert(samples_.end(), channels / in.width(),
+                        static_cast<float>(clipper_(sample)));
       }
       send();
     });
@@ -62,9 +68,14 @@ class Speaker final : public Sink {
   }
 
   Input in{this, "in", "What to play; full scale is 1."};
-  Text device{this, "device", "An index or (part of) a name from `foreflow devices`. By default, the system's choice."};
+  Text device{
+      this, "device",
+      "An index or (part of) a name from `foreflow devices`. By default, the system's choice."};
   Number rate{this, "rate", "Resample to this many frames per second.", {.min = 200, .max = 1e6}};
-  Count channels{this, "channels", "Play a single channel on this many. By default, the width of `in`.", {.min = 1, .max = 256}};
+  Count channels{this,
+                 "channels",
+                 "Play a single channel on this many. By default, the width of `in`.",
+                 {.min = 1, .max = 256}};
   io::SoundDevice device_;
   double device_rate_ = 0;
   std::unique_ptr<io::RateAdapter> adapter_;

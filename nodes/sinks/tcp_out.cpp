@@ -52,7 +52,8 @@ class TcpOut final : public Sink {
   Descriptor socket_;
 };
 
-const Registration<TcpOut> registration{"tcp_out", "Sinks", "Sends bare samples over one TCP connection."};
+const Registration<TcpOut> registration{"tcp_out", "Sinks",
+                                        "Sends bare samples over one TCP connection."};
 
 }  // namespace
 }  // namespace foreflow

@@ -11,7 +11,8 @@ class AudioIn final : public ReaderSource {
   void configure() override {
     reader_ = io::open_audio(path, path.where());
     if (channel > reader_->channels) {
-      refuse(channel.where(), "'{}' has no channel {}; choose one from 1 to {}", *path, *channel, reader_->channels);
+      refuse(channel.where(), "'{}' has no channel {}; choose one from 1 to {}", *path, *channel,
+             reader_->channels);
     }
     if (channel.given()) reader_ = io::one_channel(std::move(reader_), channel - 1);
     if (!rate.given()) return;
@@ -24,7 +25,8 @@ class AudioIn final : public ReaderSource {
   Count channel{this, "channel", "Keep only this channel, counted from 1.", {.min = 1}};
 };
 
-const Registration<AudioIn> registration{"audio_in", "Sources", "Reads a sound file: WAV, FLAC, Ogg, MP3, AIFF and others."};
+const Registration<AudioIn> registration{
+    "audio_in", "Sources", "Reads a sound file: WAV, FLAC, Ogg, MP3, AIFF and others."};
 
 }  // namespace
 }  // namespace foreflow

@@ -9,7 +9,8 @@ namespace {
 class RawIn final : public ReaderSource {
  public:
   void configure() override {
-    reader_ = std::make_unique<io::RawReader>(io::ByteSource(path, path.where()), *format, channels);
+    reader_ =
+        std::make_unique<io::RawReader>(io::ByteSource(path, path.where()), *format, channels);
     reader_->rate = rate;
   }
 
@@ -19,7 +20,8 @@ class RawIn final : public ReaderSource {
   Count channels{this, "channels", "Samples in each frame.", io::channel_rules};
 };
 
-const Registration<RawIn> registration{"raw_in", "Sources", "Reads bare samples from a file or pipe."};
+const Registration<RawIn> registration{"raw_in", "Sources",
+                                       "Reads bare samples from a file or pipe."};
 
 }  // namespace
 }  // namespace foreflow

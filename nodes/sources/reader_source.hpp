@@ -8,9 +8,13 @@ namespace foreflow {
 /// A source whose `configure` opens a `FrameReader`.
 class ReaderSource : public Source {
  public:
-  std::optional<std::size_t> read(std::span<double> samples) final { return reader_->read(samples); }
+  std::optional<std::size_t> read(std::span<double> samples) final {
+    return reader_->read(samples);
+  }
   [[nodiscard]] double own_rate() const final { return reader_->rate; }
-  [[nodiscard]] Supply supply() const final { return reader_->piped ? Supply::piped : Supply::stored; }
+  [[nodiscard]] Supply supply() const final {
+    return reader_->piped ? Supply::piped : Supply::stored;
+  }
   [[nodiscard]] std::optional<std::size_t> expected_frames() const final { return reader_->frames; }
   [[nodiscard]] Demand demand() const final { return {0.7 * static_cast<double>(out.width)}; }
 

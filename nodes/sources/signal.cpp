@@ -17,12 +17,14 @@ class Signal final : public Source {
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
-    const std::size_t count = std::min(samples.size() / channels, expected_frames().value_or(SIZE_MAX) - frame_);
+    const std::size_t count =
+        std::min(samples.size() / channels, expected_frames().value_or(SIZE_MAX) - frame_);
     samples = samples.first(count * channels);
     if (shape.as<Shape>() == Shape::constant) {
       std::ranges::fill(samples, offset + amplitude);
     } else {
-      for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = offset + (amplitude * value(frame_ + (i / channels)));
+      for (std::size_t i = 0; i < samples.size(); ++i)
+        samples[i] = offset + (amplitude * value(frame_ + (i / channels)));
     }
     frame_ += count;
     return count;
@@ -30,7 +32,9 @@ class Signal final : public Source {
 
   [[nodiscard]] double own_rate() const override { return rate; }
   [[nodiscard]] double usual_rate() const override { return 16000; }
-  [[nodiscard]] Supply supply() const override { return frames.given() ? Supply::stored : Supply::endless; }
+  [[nodiscard]] Supply supply() const override {
+    return frames.given() ? Supply::stored : Supply::endless;
+  }
   [[nodiscard]] std::optional<std::size_t> expected_frames() const override {
     return frames.given() ? std::optional(*frames) : std::nullopt;
   }
@@ -58,13 +62,27 @@ class Signal final : public Source {
   }
 
   Output out{this, "out", "The signal.", [this] { return *channels; }};
-  Choice shape{this, "shape", "`noise` is white and Gaussian; `ramp` rises by `amplitude` each frame.",
+  Choice shape{this,
+               "shape",
+               "`noise` is white and Gaussian; `ramp` rises by `amplitude` each frame.",
                {"sine", "constant", "noise", "square", "ramp", "impulse"}};
   Length frames{this, "frames", "How long it lasts. By default it has no end."};
-  Number rate{this, "rate", "Frames per second. By default that of the other sources, or 16000 if there are none.", io::rate_rules};
-  Number amplitude{this, "amplitude", "The peak, or for noise the standard deviation.", {.preset = "1", .min = -1e30, .max = 1e30, .live = true}};
-  Number offset{this, "offset", "Added to every sample.", {.preset = "0", .min = -1e30, .max = 1e30, .live = true}};
-  Number frequency{this, "frequency", "In Hz, or in cycles per frame in a graph with no rate.", {.preset = "440", .min = 0, .max = 1e9}};
+  Number rate{
+      this, "rate",
+      "Frames per second. By default that of the other sources, or 16000 if there are none.",
+      io::rate_rules};
+  Number amplitude{this,
+                   "amplitude",
+                   "The peak, or for noise the standard deviation.",
+                   {.preset = "1", .min = -1e30, .max = 1e30, .live = true}};
+  Number offset{this,
+                "offset",
+                "Added to every sample.",
+                {.preset = "0", .min = -1e30, .max = 1e30, .live = true}};
+  Number frequency{this,
+                   "frequency",
+                   "In Hz, or in cycles per frame in a graph with no rate.",
+                   {.preset = "440", .min = 0, .max = 1e9}};
   Count channels{this, "channels", "Noise is independent in each.", io::channel_rules};
   Count seed{this, "seed", "Selects the noise.", {.preset = "1"}};
   std::size_t frame_ = 0;

@@ -16,13 +16,16 @@ class TcpIn final : public Source {
     if (!reader_) {
       Descriptor socket = connection_.establish();
       if (!socket) return std::nullopt;
-      reader_ = std::make_unique<io::RawReader>(io::ByteSource(std::move(socket), connection_.name()), *format, channels);
+      reader_ = std::make_unique<io::RawReader>(
+          io::ByteSource(std::move(socket), connection_.name()), *format, channels);
     }
     if (context.environment->stopping && !reader_->holds_a_frame()) return 0;
     const auto count = reader_->read(samples);
-    if (count == 0 && !reader_->warning().empty()) fail("the connection was dropped: {}", reader_->warning());
+    if (count == 0 && !reader_->warning().empty())
+      fail("the connection was dropped: {}", reader_->warning());
     const std::size_t frames = count.value_or(0);
-    meter_.add(samples.first(frames * channels), static_cast<double>(frames) / (rate.given() ? *rate : 100));
+    meter_.add(samples.first(frames * channels),
+               static_cast<double>(frames) / (rate.given() ? *rate : 100));
     return count;
   }
 
@@ -40,7 +43,8 @@ class TcpIn final : public Source {
   io::PeakMeter meter_;
 };
 
-const Registration<TcpIn> registration{"tcp_in", "Sources", "Reads bare samples from one TCP connection, until it closes."};
+const Registration<TcpIn> registration{
+    "tcp_in", "Sources", "Reads bare samples from one TCP connection, until it closes."};
 
 }  // namespace
 }  // namespace foreflow

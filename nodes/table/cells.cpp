@@ -23,7 +23,8 @@ bool is_blank(char c) {
 std::optional<double> spelt_out(std::string_view cell, char decimal, char grouping) {
   std::string text(cell);
   boost::replace_first(text, "\u2212", "-");
-  for (const char* gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}) boost::replace_all(text, gap, " ");
+  for (const char* gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"})
+    boost::replace_all(text, gap, " ");
   text = trimmed(text);
   std::ranges::replace(text, grouping, ' ');
   const std::size_t first = std::min(text.find_first_not_of("+-"), text.size());
@@ -81,24 +82,30 @@ void Splitter::split_quoted(std::string_view record) {
 }
 
 bool is_missing_mark(std::string_view cell) {
-  static constexpr std::array marks{"", "na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "none",
-                                    "missing", "-", "--", "?", ".", "\u2013", "\u2014"};
-  return std::ranges::any_of(marks, [&](const char* mark) { return boost::iequals(cell, mark, std::locale::classic()); });
+  static constexpr std::array marks{"",     "na",   "nan",    "-nan",    "n/a", "#n/a",
+                                    "<na>", "null", "none",   "missing", "-",   "--",
+                                    "?",    ".",    "\u2013", "\u2014"};
+  return std::ranges::any_of(
+      marks, [&](const char* mark) { return boost::iequals(cell, mark, std::locale::classic()); });
 }
 
 bool is_date(std::string_view cell) {
-  static constexpr std::array words{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
-                                    "nov", "dec", "mon", "tue", "wed", "thu", "fri", "sat", "sun"};
-  static constexpr std::array marks{"t", "z", "am", "pm", "utc", "gmt", "q", "w", "st", "nd", "rd", "th"};
+  static constexpr std::array words{"jan", "feb", "mar", "apr", "may", "jun", "jul",
+                                    "aug", "sep", "oct", "nov", "dec", "mon", "tue",
+                                    "wed", "thu", "fri", "sat", "sun"};
+  static constexpr std::array marks{"t", "z", "am", "pm", "utc", "gmt",
+                                    "q", "w", "st", "nd", "rd",  "th"};
   if (cell.size() > 48 || cell.find_first_of(digits) == npos) return false;
   const std::string text = lower_case(cell);
   bool has_word = false;
   for (std::size_t at = 0; (at = text.find_first_not_of("0123456789-/:.,+ ", at)) != npos;) {
-    const std::size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
+    const std::size_t end =
+        std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
     const std::string word = text.substr(at, end - at);
-    const bool name = std::ranges::find(words, word.substr(0, 3)) != words.end() && word.size() <= 9 &&
-                      !word.starts_with("suns");
-    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) return false;
+    const bool name = std::ranges::find(words, word.substr(0, 3)) != words.end() &&
+                      word.size() <= 9 && !word.starts_with("suns");
+    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q")))
+      return false;
     has_word = true;
     at = end;
   }

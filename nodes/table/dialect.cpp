@@ -25,20 +25,25 @@ bool has_number(const Record& record, char separator) {
 
 bool splits(std::span<const Record> records, char separator) {
   Splitter split(separator);
-  return std::ranges::any_of(records, [&](const Record& record) { return split(record.text).size() > 1; });
+  return std::ranges::any_of(records,
+                             [&](const Record& record) { return split(record.text).size() > 1; });
 }
 
 /// "1,5" alone on a line is one number or two. The header, or a line without a comma, can tell.
 char settle_lone_commas(std::span<const Record> lines, const std::string& name) {
-  const auto one_number = [](const Record& line) { return is_numeric(Splitter(';')(line.text).front()); };
+  const auto one_number = [](const Record& line) {
+    return is_numeric(Splitter(';')(line.text).front());
+  };
   const auto first = std::ranges::find_if(lines, one_number);
   const std::span<const Record> rows(first, lines.end());
   const auto two_cells = [](const Record& line) { return Splitter(',')(line.text).size() > 1; };
   if (first != lines.begin()) return two_cells(*(first - 1)) ? ',' : ';';
   if (!std::ranges::all_of(rows, two_cells)) return ';';
-  refuse({name, first->line},
-         "{} is ambiguous: it is two columns or one number; say which with separator ',' or decimal "
-         "'comma' (--separator, --decimal)", quote(trimmed(first->text)));
+  refuse(
+      {name, first->line},
+      "{} is ambiguous: it is two columns or one number; say which with separator ',' or decimal "
+      "'comma' (--separator, --decimal)",
+      quote(trimmed(first->text)));
 }
 
 char guess_separator(std::span<const Record> lines, Decimal decimal, const std::string& name) {
@@ -70,7 +75,8 @@ Decimal guess_decimal(std::span<const Record> lines, char separator) {
   for (const Record& line : lines) {
     for (const std::string_view cell : split(line.text)) {
       const Decimal shown = decimal_shown_by(cell);
-      commas_lead += static_cast<int>(shown == Decimal::comma) - static_cast<int>(shown == Decimal::point);
+      commas_lead +=
+          static_cast<int>(shown == Decimal::comma) - static_cast<int>(shown == Decimal::point);
       any_comma = any_comma || (cell.find(',') != std::string_view::npos && is_numeric(cell));
     }
   }
@@ -91,8 +97,10 @@ bool is_numeric(std::string_view cell) {
 }
 
 void refuse_ambiguous_number(std::string_view cell, const Location& where) {
-  refuse(where, "{} is ambiguous: the comma is a decimal mark or parts thousands; say which with "
-                "decimal 'comma' or decimal 'point' (--decimal)", quote(cell));
+  refuse(where,
+         "{} is ambiguous: the comma is a decimal mark or parts thousands; say which with "
+         "decimal 'comma' or decimal 'point' (--decimal)",
+         quote(cell));
 }
 
 Dialect guess_dialect(std::span<const Record> sample, Dialect given, const std::string& name) {

@@ -47,7 +47,8 @@ std::vector<Content> typical_contents(const std::vector<Row>& rows) {
   std::vector<std::array<std::size_t, 4>> votes;
   for (const Row* row : std::span(numbered).subspan(numbered.size() / 2)) {
     votes.resize(std::max(votes.size(), row->cells.size()));
-    for (std::size_t c = 0; c < row->cells.size(); ++c) ++votes[c][static_cast<std::size_t>(row->content(c))];
+    for (std::size_t c = 0; c < row->cells.size(); ++c)
+      ++votes[c][static_cast<std::size_t>(row->content(c))];
   }
   std::vector<Content> typical;
   for (auto& count : votes) {
@@ -72,17 +73,23 @@ bool is_data(const Row& row, const std::vector<Content>& typical) {
 
 /// A first row with a typing error must be refused as a row, not taken for the header.
 bool is_flawed_row(const Row& row, const Row& above) {
-  const auto starts_as_number = [](const std::string& cell) { return is_numeric(cell.substr(0, cell.starts_with('-') ? 2 : 1)); };
-  return !row.comment && above.cells.size() >= row.cells.size() && std::ranges::all_of(row.cells, starts_as_number);
+  const auto starts_as_number = [](const std::string& cell) {
+    return is_numeric(cell.substr(0, cell.starts_with('-') ? 2 : 1));
+  };
+  return !row.comment && above.cells.size() >= row.cells.size() &&
+         std::ranges::all_of(row.cells, starts_as_number);
 }
 
 /// The last row above the data that names most columns. A row of units does not.
 const Row* header_among(std::span<const Row> above, std::size_t columns) {
   const Row* header = nullptr;
   for (const Row& row : above) {
-    const auto is_unit = [](const std::string& cell) { return cell.empty() || cell[0] == '(' || cell[0] == '['; };
+    const auto is_unit = [](const std::string& cell) {
+      return cell.empty() || cell[0] == '(' || cell[0] == '[';
+    };
     if (header && std::ranges::all_of(row.cells, is_unit)) continue;
-    if (row.comment ? row.cells.size() == columns && (!header || header->comment) : row.cells.size() >= columns) {
+    if (row.comment ? row.cells.size() == columns && (!header || header->comment)
+                    : row.cells.size() >= columns) {
       header = &row;
     }
   }
@@ -90,9 +97,9 @@ const Row* header_among(std::span<const Row> above, std::size_t columns) {
 }
 
 bool is_named_like_time(const std::string& name) {
-  static constexpr std::array words{"date",   "datetime", "time",  "timestamp", "year", "month", "week",
-                                    "day",    "hour",     "minute", "seconds",  "index", "frame",
-                                    "datum",  "jahr",     "zeit",  "unnamed"};
+  static constexpr std::array words{"date",  "datetime", "time", "timestamp", "year",    "month",
+                                    "week",  "day",      "hour", "minute",    "seconds", "index",
+                                    "frame", "datum",    "jahr", "zeit",      "unnamed"};
   const std::string lower = lower_case(name);
   const std::string word = lower.substr(0, lower.find_first_of(" _([:"));
   return std::ranges::find(words, word) != words.end();
@@ -105,7 +112,8 @@ bool counts_up(std::span<const Row> rows, std::size_t column) {
     if (row.comment) continue;
     if (row.content(column) != Content::number) return false;
     const std::string& cell = row.cells[column];
-    values.push_back(number_in(cell, Decimal::point).value_or(number_in(cell, Decimal::comma).value_or(0)));
+    values.push_back(
+        number_in(cell, Decimal::point).value_or(number_in(cell, Decimal::comma).value_or(0)));
   }
   if (values.size() < 3) return false;
   const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
@@ -115,13 +123,15 @@ bool counts_up(std::span<const Row> rows, std::size_t column) {
          }) == values.end();
 }
 
-void classify(std::vector<Column>& columns, const std::vector<Content>& typical, std::span<const Row> rows) {
+void classify(std::vector<Column>& columns, const std::vector<Content>& typical,
+              std::span<const Row> rows) {
   auto numeric = std::ranges::count(typical, Content::number);
   for (std::size_t c = 0; c < typical.size(); ++c) {
     Column& column = columns[c];
     column.numeric = typical[c] == Content::number;
     if (column.numeric) {
-      const bool time = numeric > 1 && (is_named_like_time(column.name) || (c == 0 && counts_up(rows, c)));
+      const bool time =
+          numeric > 1 && (is_named_like_time(column.name) || (c == 0 && counts_up(rows, c)));
       column.kind = time ? Column::Kind::time : Column::Kind::values;
       if (time) --numeric;
     } else if (typical[c] != Content::missing) {
@@ -138,23 +148,26 @@ Outline::Outline(std::span<const Record> sample, char separator) {
   const std::vector<Content> typical = typical_contents(rows);
   auto first = std::ranges::find_if(rows, [&](const Row& row) { return is_data(row, typical); });
   // With no number in sight, all but a header are rows: gaps, or text that the reader refuses.
-  if (typical.empty() && !rows.empty()) first = rows.begin() + (rows[0].content(0) == Content::missing ? 0 : 1);
+  if (typical.empty() && !rows.empty())
+    first = rows.begin() + (rows[0].content(0) == Content::missing ? 0 : 1);
   while (first - rows.begin() >= 2 && is_flawed_row(*(first - 1), *(first - 2))) --first;
   first_row = first == rows.end() ? sample.size() : first->place;
 
   const Row* header = header_among({rows.begin(), first}, typical.size());
-  columns.resize(std::max({typical.size(), header && separator != ' ' ? header->cells.size() : 0, std::size_t{1}}));
+  columns.resize(std::max(
+      {typical.size(), header && separator != ' ' ? header->cells.size() : 0, std::size_t{1}}));
   for (std::size_t c = 0; header && c < std::min(columns.size(), header->cells.size()); ++c) {
     columns[c].name = header->cells[c];
   }
   classify(columns, typical, {first, rows.end()});
-  double_spaced = rows.end() - first > 3 && std::adjacent_find(first, rows.end(), [](const Row& a, const Row& b) {
-                                              return b.place != a.place + 2;
-                                            }) == rows.end();
+  double_spaced = rows.end() - first > 3 &&
+                  std::adjacent_find(first, rows.end(), [](const Row& a, const Row& b) {
+                    return b.place != a.place + 2;
+                  }) == rows.end();
 }
 
-std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted, const std::string& file,
-                                         const Location& where) const {
+std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted,
+                                         const std::string& file, const Location& where) const {
   std::vector<std::size_t> values;
   std::vector<std::string> labels;
   for (std::size_t c = 0; c < columns.size(); ++c) {
@@ -166,7 +179,8 @@ std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted,
     if (values.size() == 1) return values;
     std::vector<std::string> choices;
     for (const std::size_t c : values) choices.push_back(labels[c]);
-    refuse(where, "'{}' has several columns of values; choose with 'column' (--column) among {}", file, list_of(choices));
+    refuse(where, "'{}' has several columns of values; choose with 'column' (--column) among {}",
+           file, list_of(choices));
   }
   std::vector<std::size_t> chosen;
   for (const std::string& name : wanted) {
@@ -179,14 +193,16 @@ std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted,
     const auto& matches = exact.empty() ? alike : exact;
     const double number = parse_number(name).value_or(0);
     if (matches.size() > 1) {
-      refuse(where, "'{}' has several columns named {}; choose by number: {} or {}", file, quote(name),
-             matches[0] + 1, matches[1] + 1);
+      refuse(where, "'{}' has several columns named {}; choose by number: {} or {}", file,
+             quote(name), matches[0] + 1, matches[1] + 1);
     } else if (matches.size() == 1) {
       chosen.push_back(matches[0]);
-    } else if (number >= 1 && number <= static_cast<double>(columns.size()) && number == std::floor(number)) {
+    } else if (number >= 1 && number <= static_cast<double>(columns.size()) &&
+               number == std::floor(number)) {
       chosen.push_back(static_cast<std::size_t>(number) - 1);
     } else {
-      refuse(where, "'{}' has no column {}; its columns, numbered from 1, are {}", file, quote(name), list_of(labels));
+      refuse(where, "'{}' has no column {}; its columns, numbered from 1, are {}", file,
+             quote(name), list_of(labels));
     }
   }
   return chosen;

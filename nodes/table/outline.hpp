@@ -19,7 +19,8 @@ struct Outline {
   /// The columns that `wanted` names, or else the only one that holds values. Refuses, with the
   /// choices, anything else.
   [[nodiscard]] std::vector<std::size_t> choose(const std::vector<std::string>& wanted,
-                                                const std::string& file, const Location& where) const;
+                                                const std::string& file,
+                                                const Location& where) const;
 
   std::vector<Column> columns;
   std::size_t first_row = 0;   ///< its place in the sample

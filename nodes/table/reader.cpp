@@ -50,7 +50,8 @@ std::vector<Record> Reader::take_sample() {
     const std::string_view text = trimmed(record->text);
     const std::size_t last_cell = text.find_last_of(",;\t| ", text.find_last_not_of(",;|\""));
     if (!is_remark(text) && is_numeric(Splitter(',')(text.substr(last_cell + 1)).front())) ++rows;
-    if (is_piped() && rows == 0 && sample.size() > 2 && text.find_first_of("0123456789") == 0) ++rows;
+    if (is_piped() && rows == 0 && sample.size() > 2 && text.find_first_of("0123456789") == 0)
+      ++rows;
   }
   return sample;
 }
@@ -86,7 +87,8 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
 bool Reader::accept(const Record& record) {
   line_ = record.line;
   const std::string_view text = trimmed(record.text);
-  const bool tabs_only = text.empty() && dialect_.separator == '\t' && record.text.starts_with('\t');
+  const bool tabs_only =
+      text.empty() && dialect_.separator == '\t' && record.text.starts_with('\t');
   if (is_remark(text) && !tabs_only) {
     gaps_ += text.empty() && blank_lines_are_gaps_ ? 1 : 0;
     return false;
@@ -105,18 +107,22 @@ bool Reader::accept(const Record& record) {
 void Reader::check_shape() const {
   const bool too_few = dialect_.separator == ' ' && row_.size() < columns_.size();
   if (row_.size() > columns_.size() || too_few) {
-    refuse(place(), "this row has {} cells where the table has {} columns; {}", row_.size(), columns_.size(),
-           too_few ? "write NA for a missing value" : "look for a decimal comma or a stray separator");
+    refuse(
+        place(), "this row has {} cells where the table has {} columns; {}", row_.size(),
+        columns_.size(),
+        too_few ? "write NA for a missing value" : "look for a decimal comma or a stray separator");
   }
   const auto unfit = [&](std::size_t column) {
     const std::string_view text = cell(column);
     const bool should_be_number = columns_[column].numeric || row_.size() == 1;
-    return should_be_number && text.find_first_of("0123456789") == std::string_view::npos && !is_missing_mark(text);
+    return should_be_number && text.find_first_of("0123456789") == std::string_view::npos &&
+           !is_missing_mark(text);
   };
-  const bool footnote = row_.size() == 1 && columns_.size() > 1 && !is_numeric(row_[0]) && !is_date(row_[0]) &&
-                        !is_missing_mark(row_[0]);
+  const bool footnote = row_.size() == 1 && columns_.size() > 1 && !is_numeric(row_[0]) &&
+                        !is_date(row_[0]) && !is_missing_mark(row_[0]);
   if (footnote || std::ranges::any_of(times_, unfit)) {
-    refuse(place(), "the row that starts with {} is not data; remove it, or start it with #", quote(row_[0]));
+    refuse(place(), "the row that starts with {} is not data; remove it, or start it with #",
+           quote(row_[0]));
   }
 }
 
@@ -125,22 +131,29 @@ double Reader::value_at(std::size_t column) {
   const auto number = number_in(text, dialect_.decimal);
   if (number && std::abs(*number) <= limits::magnitude) return *number;
   if (is_missing_mark(text)) return missing;
-  if (number) refuse(place(), "{} is beyond the limit of {}; write NA if it is missing", quote(text), limits::magnitude);
-  if (dialect_.decimal == Decimal::unknown && is_numeric(text)) refuse_ambiguous_number(text, place());
-  refuse(place(), "{} in column {} is not a number{}; correct it, or write NA if it is missing", quote(text),
-         column + 1, is_numeric(text) ? " with the decimal mark that the other rows have" : "");
+  if (number)
+    refuse(place(), "{} is beyond the limit of {}; write NA if it is missing", quote(text),
+           limits::magnitude);
+  if (dialect_.decimal == Decimal::unknown && is_numeric(text))
+    refuse_ambiguous_number(text, place());
+  refuse(place(), "{} in column {} is not a number{}; correct it, or write NA if it is missing",
+         quote(text), column + 1,
+         is_numeric(text) ? " with the decimal mark that the other rows have" : "");
 }
 
 std::string Reader::time_header() const {
   std::string header;
-  for (const std::size_t c : times_) header += text_cell(columns_[c].name.empty() ? "time" : columns_[c].name) + ',';
+  for (const std::size_t c : times_)
+    header += text_cell(columns_[c].name.empty() ? "time" : columns_[c].name) + ',';
   return header;
 }
 
 std::vector<std::string> Reader::warnings() const {
   if (blank_lines_used_ == 0) return {};
-  return {fmt::format("{} blank lines in the one column of '{}' were read as missing values; remove "
-                      "them if they are only spacing", blank_lines_used_, records_.bytes().name())};
+  return {
+      fmt::format("{} blank lines in the one column of '{}' were read as missing values; remove "
+                  "them if they are only spacing",
+                  blank_lines_used_, records_.bytes().name())};
 }
 
 }  // namespace foreflow::table

@@ -14,11 +14,13 @@ constexpr auto npos = std::string_view::npos;
 Records::Records(io::ByteSource bytes) : bytes_(std::move(bytes)) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   bytes_.require(1);
-  if (bytes_.buffered().starts_with(byte_order_mark.front())) bytes_.require(byte_order_mark.size());
+  if (bytes_.buffered().starts_with(byte_order_mark.front()))
+    bytes_.require(byte_order_mark.size());
   if (bytes_.buffered().starts_with(byte_order_mark)) bytes_.consume(byte_order_mark.size());
   const std::string_view start = bytes_.buffered();
   if (start.find('\0') != npos) {
-    refuse({bytes_.name()}, "this is UTF-16 or binary, not a table in UTF-8; save it as \"CSV UTF-8\"");
+    refuse({bytes_.name()},
+           "this is UTF-16 or binary, not a table in UTF-8; save it as \"CSV UTF-8\"");
   }
   if (start.find('\n') == npos && start.find('\r') < start.size() - 1) line_end_ = '\r';
 }
@@ -30,7 +32,8 @@ std::size_t Records::end_of_record(std::string_view text) const {
     if (at > 0 && std::string_view(",;\t| \"").find(text[at - 1]) == npos) continue;
     at = text.find('"', at + 1);
     if (at == npos) {
-      if (bytes_.ended()) refuse({bytes_.name(), line_}, "a quote on this line is unclosed; close it");
+      if (bytes_.ended())
+        refuse({bytes_.name(), line_}, "a quote on this line is unclosed; close it");
       return npos;
     }
     if (at > end) end = text.find(line_end_, at);
@@ -47,8 +50,10 @@ std::optional<Record> Records::next(bool wait) {
   while (true) {
     end = end_of_record(bytes_.buffered());
     if (std::min(end, bytes_.buffered().size()) > limits::line_bytes) {
-      refuse({bytes_.name(), line_}, "this line is longer than the limit of {} MiB, or has an "
-                                     "unclosed quote; put one frame on each line", limits::line_bytes >> 20);
+      refuse({bytes_.name(), line_},
+             "this line is longer than the limit of {} MiB, or has an "
+             "unclosed quote; put one frame on each line",
+             limits::line_bytes >> 20);
     }
     if (end != npos || bytes_.ended()) break;
     if (!wait && !bytes_.size()) return std::nullopt;

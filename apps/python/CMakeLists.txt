@@ -1,0 +1,22 @@
+find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 REQUIRED CONFIG)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+Python_add_library(_engine MODULE WITH_SOABI ${sources})
+target_link_libraries(_engine PRIVATE foreflow pybind11::headers)
+set(package ${PROJECT_BINARY_DIR}/python/foreflow)
+set_target_properties(_engine PROPERTIES
+  CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)
+
+# So that build/python can be imported from.
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS foreflow/*.py foreflow/*.pyi)
+foreach(module IN LISTS modules)
+  get_filename_component(name ${module} NAME)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()
+
+# A wheel carries the engine beside the module.
+install(TARGETS _engine DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES $<TARGET_FILE:foreflow> RENAME $<TARGET_SONAME_FILE_NAME:foreflow>
+        DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

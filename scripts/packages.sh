@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that ./dev installs, by purpose.
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config
+  libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev libjs-dygraphs
+  libsndfile1-dev libsoxr-dev libyaml-cpp-dev nlohmann-json3-dev portaudio19-dev
+)
+test_packages=(
+  catch2 pybind11-dev python3-dev python3-numpy python3-pytest python3-distributed
+  python3-jsonschema python3-yaml python3-selenium chromium chromium-driver
+  pulseaudio pulseaudio-utils libasound2-plugins sox graphviz
+)
+install_packages=(git file dpkg-dev python3-pip python3-setuptools python3-venv python3-wheel)
+lint_packages=(git clang-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
+bench_packages=(libliquid-dev)
+fuzz_packages=(clang-19 libclang-rt-19-dev)
+
+need() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so install the equivalents of these yourself: $*" >&2
+    return
+  fi
+  local package absent=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      absent+=("$package")
+  done
+  ((${#absent[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${absent[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2
+}
