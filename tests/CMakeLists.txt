@@ -1,0 +1,22 @@
+if(FOREFLOW_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(name graph table state control)
+    add_executable(fuzz_${name} fuzz/${name}.cpp)
+    target_link_libraries(fuzz_${name} PRIVATE foreflow foreflow_web)
+    target_compile_definitions(fuzz_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+endif()
+
+find_package(Catch2 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp framework/*.cpp nodes/*.cpp)
+add_executable(foreflow_tests ${sources})
+target_link_libraries(foreflow_tests PRIVATE foreflow Catch2::Catch2 Eigen3::Eigen hwy::hwy)
+target_compile_definitions(foreflow_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(foreflow_tests PRIVATE -O1)
+
+# The examples are projects of their own. Here they are only made known to the linter.
+add_library(examples OBJECT EXCLUDE_FROM_ALL
+  ../examples/embed/embed.cpp ../examples/own_node/main.cpp ../examples/plugin/smoother.cpp)
+target_link_libraries(examples PRIVATE foreflow)

@@ -25,7 +25,7 @@ class Engine {
 
   /// Calls `work(processor)` without the GIL, once no other thread is using the processor.
   template <class Work>
-  auto exclusively(Work work) {
+  auto exclusively(const Work& work) {
     const py::gil_scoped_release release;
     const std::scoped_lock lock(mutex_);
     return work(processor_);

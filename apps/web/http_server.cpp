@@ -60,7 +60,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void start() {
     deadline_.async_wait([self = weak_from_this()](error_code error) {
-      if (const auto late = self.lock(); late && !error) late->socket_.close(error);
+      if (const auto late = self.lock(); late && !error) error = late->socket_.close(error);
     });
     http::async_read(socket_, buffer_, parser_,
                      [self = shared_from_this()](error_code error, std::size_t /*size*/) {

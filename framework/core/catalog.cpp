@@ -17,6 +17,7 @@ std::string& registration_problem() {
 
 std::vector<std::string> Catalog::names() const {
   std::vector<std::string> names;
+  names.reserve(types.size() + library.size());
   for (const auto& entry : types) names.push_back(entry.first);
   for (const auto& entry : library) names.push_back(entry.first);
   return names;

@@ -39,7 +39,7 @@ std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
   const char* end = text.data() + text.size();
-  const auto [stop, problem] = std::from_chars(text.data(), end, number);
+  const auto [stop, problem] = std::from_chars(end - text.size(), end, number);
   if (problem != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
   return number;
 }

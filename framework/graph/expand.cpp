@@ -37,6 +37,7 @@ auto* find_named(const Items& items, const std::string& name, Name name_of) {
 [[noreturn]] void refuse_unknown_key(const Value& member, const std::string& type,
                                      const Node& node) {
   std::vector<std::string> keys;
+  keys.reserve(node.declared.inputs.size() + node.declared.parameters.size());
   for (const Input* input : node.declared.inputs) keys.push_back(input->name);
   for (const Parameter* parameter : node.declared.parameters) keys.push_back(parameter->name());
   refuse(member.key_where, "'{}' has no input or parameter {}; {}", type, quote(member.key),
@@ -96,7 +97,7 @@ class Expander {
 
   void host(const Description& description) {
     result_.graph.is_hosted = true;
-    const Description& subgraph = choose_variant(description, description.where);
+    const Description& subgraph = choose_variant(&description, description.where);
     Scope& scope = scopes_.emplace_back();
     Value settings = settings_.top_level();
     for (std::size_t i = 0; i < subgraph.inputs.size(); ++i) {
@@ -131,7 +132,7 @@ class Expander {
       if (found != catalog().types.end()) {
         member.vertex = add_node(found->second, settings, place, scope);
       } else {
-        member = add_subgraph(choose_variant(subgraphs_.find(*type), type->where), settings, place,
+        member = add_subgraph(choose_variant(&subgraphs_.find(*type), type->where), settings, place,
                               scope);
       }
     }
@@ -153,10 +154,10 @@ class Expander {
     return vertex;
   }
 
-  const Description& choose_variant(const Description& subgraph, const Location& where) {
-    if (subgraph.by_rate.empty()) return subgraph;
+  const Description& choose_variant(const Description* named, const Location& where) {
+    if (named->by_rate.empty()) return *named;
     result_.used_rate = true;
-    for (const Description::Variant& variant : subgraph.by_rate) {
+    for (const Description::Variant& variant : named->by_rate) {
       if (assumptions_.rate < variant.from_rate) continue;
       const Description& chosen = subgraphs_.find(variant.type);
       if (chosen.by_rate.empty()) return chosen;

@@ -34,7 +34,8 @@ class Builder final : public YAML::EventHandler {
     if (open_.empty() && documents_ > 1) return;
     Value empty;
     // The parser marks the next token, which may be lines away.
-    empty.where = !open_.empty() && open_.back().key ? open_.back().key->where : place(mark);
+    const std::optional<Value> key = open_.empty() ? std::nullopt : open_.back().key;
+    empty.where = key ? key->where : place(mark);
     spend(empty, open_.size());
     add(std::move(empty), anchor);
   }

@@ -57,24 +57,26 @@ Buffers::Buffers(const Graph& graph, const Plan& plan, std::size_t slots)
   std::map<Wire, Stream> streams = streams_of(graph, plan);
   Pool pool;
   std::vector<Port> local;
+  const auto place = [&](const Wire& wire, std::size_t unit) {
+    Output& output = graph.output(wire);
+    const Stream& stream = streams[wire];
+    output.data = nullptr;
+    if (stream.readers.empty() && output.options.on_demand) return;
+    const std::size_t stage = plan.stage_of[wire.vertex];
+    const std::size_t size = round_up(plan.block * output.width, cache_line / sizeof(double));
+    const bool crosses = stream.last_unit >= plan.stage_ends[stage];
+    const std::size_t offset = crosses
+                                   ? std::exchange(slot_size_, slot_size_ + size)
+                                   : pool.lend(stage, size, unit, std::max(unit, stream.last_unit));
+    (crosses ? crossing_[stage] : local).push_back({offset, nullptr, &output.data});
+    for (const auto& [reading_stage, port] : stream.readers) {
+      (crosses ? crossing_[reading_stage] : local).push_back({offset, port, nullptr});
+    }
+  };
   for (std::size_t u = 0; u < graph.units.size(); ++u) {
     for (const std::size_t v : graph.units[u].vertices) {
-      const std::size_t stage = plan.stage_of[v];
-      for (std::size_t o = 0; o < graph.vertices[v].node->declared.outputs.size(); ++o) {
-        Output& output = graph.output({v, o});
-        const Stream& stream = streams[{v, o}];
-        output.data = nullptr;
-        if (stream.readers.empty() && output.options.on_demand) continue;
-        const std::size_t size = round_up(plan.block * output.width, cache_line / sizeof(double));
-        const bool crosses = stream.last_unit >= plan.stage_ends[stage];
-        const std::size_t offset = crosses
-                                       ? std::exchange(slot_size_, slot_size_ + size)
-                                       : pool.lend(stage, size, u, std::max(u, stream.last_unit));
-        (crosses ? crossing_[stage] : local).push_back({offset, nullptr, &output.data});
-        for (const auto& [reading_stage, port] : stream.readers) {
-          (crosses ? crossing_[reading_stage] : local).push_back({offset, port, nullptr});
-        }
-      }
+      for (std::size_t o = 0; o < graph.vertices[v].node->declared.outputs.size(); ++o)
+        place({v, o}, u);
     }
   }
   storage_.resize((slots * slot_size_) + pool.size());

@@ -1,41 +1,48 @@
 #include "framework/runtime/intake.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "framework/core/text.hpp"
 #include "framework/runtime/blame.hpp"
 
 namespace foreflow {
+namespace {
+
+/// For each unit, the other units that feed it.
+std::vector<std::vector<std::size_t>> inputs_of_units(const Graph& graph) {
+  std::vector<std::size_t> unit_of(graph.vertices.size());
+  for (std::size_t u = 0; u < graph.units.size(); ++u) {
+    for (const std::size_t v : graph.units[u].vertices) unit_of[v] = u;
+  }
+  std::vector<std::vector<std::size_t>> inputs(graph.units.size());
+  for (std::size_t v = 0; v < graph.vertices.size(); ++v) {
+    for (const Wire& wire : std::views::join(graph.vertices[v].wires)) {
+      if (unit_of[wire.vertex] != unit_of[v]) inputs[unit_of[v]].push_back(unit_of[wire.vertex]);
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
 
 Intake::Intake(const Graph& graph, const Environment& environment, std::size_t first_frame)
     : environment_(environment),
-      inputs_of_(graph.units.size()),
+      inputs_of_(inputs_of_units(graph)),
       counts_(graph.units.size()),
       clock_(first_frame) {
-  std::vector<std::size_t> unit_of(graph.vertices.size());
-  std::vector<bool> read(graph.units.size());
+  std::set<std::size_t> unread;
   for (std::size_t u = 0; u < graph.units.size(); ++u) {
-    for (const std::size_t v : graph.units[u].vertices) unit_of[v] = u;
     for (const std::size_t v : graph.units[u].vertices) {
-      const Vertex& vertex = graph.vertices[v];
-      if (auto* source = dynamic_cast<Source*>(vertex.node.get())) {
-        feeds_.push_back({source, u, first_frame});
-      }
-      if (vertex.node->role() == Role::sink) sinks_.push_back(u);
-      for (const auto& wires : vertex.wires) {
-        for (const Wire& wire : wires) {
-          if (unit_of[wire.vertex] == u) continue;
-          inputs_of_[u].push_back(unit_of[wire.vertex]);
-          read[unit_of[wire.vertex]] = true;
-        }
-      }
+      Node* node = graph.vertices[v].node.get();
+      if (auto* source = dynamic_cast<Source*>(node)) feeds_.push_back({source, u, first_frame});
+      if (node->role() == Role::sink) sinks_.push_back(u);
     }
+    unread.insert(u);
+    for (const std::size_t input : inputs_of_[u]) unread.erase(input);
   }
-  if (sinks_.empty()) {
-    for (std::size_t u = 0; u < read.size(); ++u) {
-      if (!read[u]) sinks_.push_back(u);
-    }
-  }
+  if (sinks_.empty()) sinks_.assign(unread.begin(), unread.end());
   std::ranges::stable_sort(feeds_, std::greater{},
                            [](const Feed& feed) { return feed.source->supply(); });
 }

@@ -75,8 +75,7 @@ Partition balance(const std::vector<double>& costs, std::size_t fixed, std::size
 std::size_t share_out(const std::vector<Demand>& demands, double total, std::size_t threads,
                       bool asked, Plan& plan) {
   std::size_t left = threads;
-  for (std::size_t v = 0; v < demands.size(); ++v) {
-    const Demand& demand = demands[v];
+  for (const Demand& demand : demands) {
     const double fair =
         std::ceil((static_cast<double>(threads) * demand.nanoseconds / total) - 0.3);
     std::size_t count = std::min({demand.threads, left, static_cast<std::size_t>(fair)});

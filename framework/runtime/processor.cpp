@@ -140,7 +140,7 @@ void Processor::set(const std::string& name, const Value& value) {
   const std::size_t dot = name.rfind('.');
   std::string node = dot == std::string::npos ? "" : name.substr(0, dot);
   std::ranges::replace(node, '.', '/');
-  set_parameter(graph(), node, std::string_view(name).substr(dot + 1), value);
+  set_parameter(running_->graph, node, std::string_view(name).substr(dot + 1), value);
 }
 
 std::map<std::string, std::string> Processor::settings() const {
@@ -166,7 +166,7 @@ Summary Processor::summary() const {
 }
 
 void Processor::reset() {
-  foreflow::reset(graph(), "");
+  foreflow::reset(running_->graph, "");
 }
 
 std::string Processor::save() const {

@@ -1,6 +1,7 @@
 #include "framework/runtime/session.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/core/flush_to_zero.hpp"
 #include "framework/graph/files.hpp"
@@ -32,9 +33,9 @@ void start(const Graph& graph, std::vector<std::shared_ptr<Node>>& started) {
 
 /// Finishes every node, sinks first, whichever fail. Commits them if nothing has failed.
 void finish(const std::vector<std::shared_ptr<Node>>& nodes, std::exception_ptr failure = nullptr) {
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+  for (const auto& node : std::views::reverse(nodes)) {
     try {
-      call(**node, &Node::finish);
+      call(*node, &Node::finish);
     } catch (...) {
       if (!failure) failure = std::current_exception();
     }

@@ -54,7 +54,7 @@ class IirCombiner {
       add_scaled(gradient(0), weights[i], gradient(i + 1), size);
     estimate_ = dot(weights, regressors, size);
     prediction_ = mul_add(estimate_, spread_, level_.mean());
-    frame.require_sane(abs(estimate_) <= (scaled_ ? 1e9 : 1e9 * peak_));
+    frame.require_sane(abs(estimate_) <= 1e9 * (scaled_ || peak_ == 0 ? 1 : peak_));
     return prediction_;
   }
 

@@ -1,0 +1,102 @@
+"""compare, predict, sweep, tune and papers."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ..support.browser import chromium
+from ..support.program import (CLIP, OTHER_CLIP, columns, foreflow, gain, read_wav, refusal, summary,
+                               write_wav)
+
+
+@pytest.fixture
+def short():
+    return write_wav("short.wav", read_wav(CLIP)[6000:12000])
+
+
+def test_compare_ranks_and_always_has_the_baseline(short):
+    result = summary("compare", short, "--with", "rls:order=8,forgetting=0.995", "--with", "papers/lms")
+    assert list(result["metrics"]) == ["rls:order=8,forgetting=0.995", "lms", "previous"]
+    x = read_wav(short).astype(float)
+    assert result["metrics"]["previous"]["gain_db"] == pytest.approx(gain(x[1:], x[:-1]))
+    table = foreflow("compare", short).stdout.decode().splitlines()[2:]
+    gains = [float(line.split()[1]) for line in table]
+    assert table[0].startswith("auto") and gains == sorted(gains, reverse=True)
+
+
+def test_compare_averages_several_inputs():
+    result = summary("compare", CLIP, OTHER_CLIP, "--with", "nlms")
+    each = [one["metrics"]["nlms"]["gain_db"] for one in result["inputs"]]
+    assert result["metrics"]["nlms"]["gain_db"] == pytest.approx(np.mean(each))
+
+
+def test_predict_writes_sound(short):
+    foreflow("predict", short, "--with", "rls", "-o", "prediction.wav")
+    foreflow("predict", short, "--with", "rls", "-o", "residual.wav", "--residual")
+    assert gain(read_wav(short), read_wav("prediction.wav")) > 10
+    np.testing.assert_allclose(read_wav("prediction.wav") + read_wav("residual.wav"), read_wav(short), atol=1)
+
+
+@pytest.mark.parametrize("start, slope, count", [(0, 1, 200), (1, 1, 12), (500, -3, 60), (0, 1e-6, 100)])
+def test_ramp_forecast(start, slope, count):
+    ramp = start + slope * np.arange(count + 3)
+    rows = "".join(f"{value}\n" for value in ramp[:count]).encode()
+    ahead, forecast = columns(foreflow("predict", "-", "--ahead", 3, stdin=rows).stdout).T
+    assert ahead.tolist() == [1, 2, 3]
+    np.testing.assert_allclose(forecast, ramp[count:], atol=abs(slope) / 10)
+
+
+def test_sweep_gives_a_row_for_each_run_and_reports_a_bad_file_in_its_own(short):
+    Path("=bad.wav").write_text("not sound")
+    words = "sweep", "rls", short, "=bad.wav", "--grid", "order=4:12:4", "--grid", "forgetting=0.99,1"
+    table = foreflow(*words).stdout
+    rows = list(csv.DictReader(io.StringIO(table.decode())))
+    assert [(row["order"], row["forgetting"]) for row in rows[:3]] == [("4", "0.99"), ("4", "1"), ("8", "0.99")]
+    assert [bool(row["error"]) for row in rows] == [False] * 6 + [True] * 6
+    assert rows[-1]["file"] == "'=bad.wav"
+    alone = summary("predict", short, "--with", "rls:order=8,forgetting=0.99")["metrics"]["score"]
+    assert float(rows[2]["gain_db"]) == alone["gain_db"]
+    assert foreflow(*words, "--threads", 1).stdout == table
+    assert "did you mean 'order'" in refusal("sweep", "rls", short, "--grid", "oder=1,2")
+
+
+@pytest.mark.parametrize("predictor", ["nlms:step=0.01", "cern", "papers/lms"])
+def test_tune_reports_the_held_out_score_of_the_graph_that_it_writes(predictor, short):
+    text = foreflow("tune", predictor, short, "--budget", 12, "-o", "best.yaml").stdout.decode()
+    before, after = map(float, re.search(r"tuned on +(\S+) +(\S+)", text).groups())
+    assert after > before
+    held_out = summary("compare", short, "--with", "best.yaml", "--skip", 4000)["metrics"]["best"]
+    assert float(re.search(r"held out +\S+ +(\S+)", text)[1]) == pytest.approx(held_out["gain_db"], abs=0.006)
+
+
+@pytest.mark.unsanitized
+def test_papers_measures_influences_within_their_bound(short):
+    text = foreflow("papers", short).stdout.decode()
+    assert all(title in text for title in ("Table I", "against emphasis", "number of modules", "Table 1"))
+    rows = re.findall(r"^[2-5] +(0\.\d{5}) +0\.\d{5} +(\d\.\d{5})$", text, re.MULTILINE)
+    assert len(rows) == 4 and all(0 < float(seen) <= float(bound) for seen, bound in rows[:2])
+
+
+def test_profile_names_each_nodes_thread():
+    text = foreflow("run", "examples/pipeline", "--threads", 2, "--profile").stdout.decode()
+    assert re.search(r"m5 +prnn_module +thread 1 +\d", text) and re.search(r"m1 +prnn_module +thread 2 +\d", text)
+    assert "thread 2 waited" in text
+
+
+@pytest.mark.unsanitized
+def test_reports_draw_in_a_browser_and_keep_names_as_text(short):
+    name = "<img src=x onerror=alert(1)><!--<script>"
+    Path(name + ".yaml").write_bytes(foreflow("nodes", "cern").stdout)
+    with chromium() as browser:
+        for words in (("compare", short, "--with", name + ".yaml"), ("run", "papers/rls"),
+                      ("sweep", name + ".yaml", short, "--grid", "taps=2,3")):
+            foreflow(*words, "--report", "report.html")
+            browser.get(Path("report.html").absolute().as_uri())
+            assert len(browser.find_elements("css selector", ".plot canvas")) >= 4
+            assert browser.find_elements("css selector", "svg circle")
+            assert not browser.find_elements("css selector", "img, [src], [href]:not([rel=icon])")
+            assert words[0] == "run" or name in browser.find_element("tag name", "body").text

@@ -1,0 +1,53 @@
+"""The examples do what docs/recipes.md says."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ..support.program import CLIP, columns, foreflow, graph, summary
+
+
+def test_echo_cancelling():
+    meter = summary("run", "examples/echo_cancelling")["metrics"]["canceller/meter"]
+    assert meter["echo_reduction_db"] > 25 and meter["echo_delay"] == 20
+
+
+def test_noise_cancelling():
+    scores = summary("run", "examples/noise_cancelling")["metrics"]
+    assert scores["after"]["snr_db"] > scores["before"]["snr_db"] + 18
+
+
+def test_reference_that_comes_late_gets_advice_that_works():
+    path = graph(f"echo: {{type: audio_in, path: {CLIP}}}", "late: {type: delay, in: echo, samples: 40}",
+                 "c: {type: canceller, microphone: echo, reference: late, order: 32, step: 1, skip: 1s}")
+    assert "delay the microphone by 48 frames" in summary("run", path)["warnings"][0]
+    mended = summary("run", path, "--set", "c.delay=48")
+    assert mended["warnings"] == [] and mended["metrics"]["c/meter"]["echo_reduction_db"] > 25
+
+
+def test_linear_identification():
+    foreflow("run", "examples/identification")
+    found = columns(Path("weights.csv").read_bytes())[-1]
+    np.testing.assert_allclose(found, [0.5, -0.4, 0.3, 0.1, 0, 0], atol=0.002)
+
+
+def test_nonlinear_identification():
+    scores = summary("run", "examples/nonlinear_identification")["metrics"]
+    assert scores["nonlinear score"]["gain_db"] > scores["linear score"]["gain_db"] + 3
+
+
+@pytest.mark.parametrize("bits, least_snr", [(2, 20), (4, 32)])
+def test_adpcm_decodes_exactly_from_the_codes(bits, least_snr):
+    both = "--set", f"bits={bits}", "--set", "codes=codes.csv", "--set", "sound.format=f64"
+    quality = summary("run", "examples/adpcm_encode", *both, "--duration", 1)["metrics"]["quality"]
+    assert quality["segmental_snr_db"] > least_snr
+    assert set(columns(Path("codes.csv").read_bytes()).flat) == set(range(2 ** bits))
+    foreflow("run", "examples/adpcm_decode", *both)
+    assert Path("decoded.wav").read_bytes() == Path("encoded.wav").read_bytes()
+
+
+def test_anomalies():
+    foreflow("run", "examples/anomaly")
+    flagged = set(columns(Path("anomalies.csv").read_bytes())[:, -1].nonzero()[0])
+    assert {700, 1200} <= flagged and len(flagged) < 20

@@ -1,0 +1,16 @@
+#include <sys/mman.h>
+
+#include "nodes/table/reader.hpp"
+#include "tests/fuzz/target.hpp"
+
+void fuzz(const std::string& bytes) {
+  using namespace foreflow;
+  const Descriptor file(memfd_create("table", MFD_CLOEXEC));
+  if (write(file.get(), bytes.data(), bytes.size()) < 0) return;
+  const std::vector<std::string> columns(bytes.size() % 2, "1");
+  table::Reader reader(io::ByteSource(fmt::format("/proc/self/fd/{}", file.get()), {}), {}, columns,
+                       {});
+  table::Labels labels;
+  std::vector<double> samples(7 * reader.width());
+  while (reader.read(samples, &labels) != 0) labels.pop();
+}
