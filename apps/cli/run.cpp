@@ -11,25 +11,24 @@ Description graph_named(const Arguments& arguments) {
   return Description::from_file(jobs::find_graph(arguments.graph));
 }
 
-LoadOptions settings_of(const Arguments& arguments) {
-  LoadOptions options;
+LoadOptions settings_of(const Description& graph, const Arguments& arguments) {
+  // A subgraph has no rate until it is used, so it is checked at a usual one.
+  LoadOptions options{.rate = graph.is_subgraph() ? 16000.0 : 0};
   std::ranges::transform(arguments.settings, std::back_inserter(options.overrides),
                          Override::parse);
   return options;
 }
 
-/// A subgraph has no rate until it is used, so it is checked at a usual one.
 Session loaded(const Arguments& arguments) {
-  LoadOptions options = settings_of(arguments);
   const Description graph = graph_named(arguments);
-  if (graph.is_subgraph()) options.rate = 16000;
-  return {graph, options, arguments.run};
+  return {graph, settings_of(graph, arguments), arguments.run};
 }
 
 }  // namespace
 
 void run(const Arguments& arguments) {
-  run_job(graph_named(arguments), settings_of(arguments), arguments);
+  const Description graph = graph_named(arguments);
+  run_job(graph, settings_of(graph, arguments), arguments);
 }
 
 void check(const Arguments& arguments) {

@@ -33,6 +33,9 @@ void tune(const Arguments& arguments) {
       "\n" + aligned({{"mean " + arguments.figure, "before", "after"},
                       {"tuned on", fixed(tuning.tuned.before), fixed(tuning.tuned.after)},
                       {"held out", fixed(tuning.held_out.before), fixed(tuning.held_out.after)}});
+  if (tuning.held_out.after < tuning.held_out.before) {
+    warn({"the tuned settings do worse, or fail, on the held-out data; tune on more of it"});
+  }
   print(text + "\nHeld out: " + tuning.held_out_data + "\n", arguments.output == "-");
 }
 

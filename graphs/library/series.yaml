@@ -10,21 +10,26 @@ nodes:
            error_memory: 10}
   quick:  {type: kalman, in: in, order: 16, forgetting: 0.99, drift: 0, regularization: 16}
 
+  # A delay would hold the last value through a gap.
+  whole:  {type: fill, in: in, with: quick}
+
   # Linear models of the changes, for trends and seasons.
-  last:   {type: delay, in: in}
+  last:   {type: delay, in: whole}
   trend:  {type: kalman, in: in, base: last, order: 2, forgetting: 0.995, drift: 1e-5, regularization: 4}
   cycle:  {type: kalman, in: in, base: last, order: 28, forgetting: 0.999, drift: 0, regularization: 10,
            max_variance: 1e6, error_memory: 100}
   season: {type: kalman, in: in, base: last, order: 56, forgetting: 0.9995, drift: 0, regularization: 300}
 
   # Nonlinear models, from few terms that learn fast to many that learn well.
-  near:     {type: delay_line, in: in, taps: 3}
+  near:     {type: delay_line, in: whole, taps: 3}
   products: {type: volterra, in: near, degree: 3}
   cubic:    {type: iir_combiner, in: products, target: in, feedback: 0, regularization: 0.05}
-  cern:     {type: cern, in: in}
+  four:     {type: delay_line, in: whole, taps: 4}
+  terms:    {type: fenn, in: four}
+  cern:     {type: iir_combiner, in: terms, target: in}
   ripples:  {type: fourier, in: near, waves: 24, width: 1.2}
   local:    {type: iir_combiner, in: ripples, target: in, feedback: 0, regularization: 0.05}
-  far:      {type: delay_line, in: in, taps: 10}
+  far:      {type: delay_line, in: whole, taps: 10}
   waves:    {type: fourier, in: far, waves: 120, decay: 0.9, width: 1}
   kernel:   {type: iir_combiner, in: waves, target: in, feedback: 0, regularization: 0.002, forgetting: 0.9997}
 

@@ -8,6 +8,7 @@
 #include "nodes/dsp/history-inl.h"
 #include "nodes/dsp/level-inl.h"
 #include "nodes/dsp/poles.hpp"
+#include "nodes/dsp/stillness-inl.h"
 #include "nodes/dsp/trainer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -74,7 +75,7 @@ class IirCombiner {
       // An onset is far outside the scale at which it was predicted, and counts for that much less.
       term.weight = first ? 0 : min(1.0, power_ / power());
     }
-    trainer_.learn({&term, 1}, 1);
+    trainer_.learn({&term, 1}, scaled_ && stillness_(truth) ? 0 : 1);
     stabilise({trainer_.weights(), feedback_}, scratch_);
     return truth - prediction_;
   }
@@ -83,6 +84,7 @@ class IirCombiner {
     trainer_.state(archive);
     outputs_.state(archive, "outputs");
     archive.part("level", level_);
+    stillness_.state(archive);
     archive.parts("raw", raw_);
     archive("features", features_);
     archive("peak", peak_);
@@ -115,6 +117,7 @@ class IirCombiner {
   Trainer<double, 0> trainer_;
   History<double> outputs_;
   Level<double> level_;
+  Stillness<double> stillness_;
   std::vector<Raw> raw_;
   std::vector<double> features_;  ///< the last value of each that was not missing
   Array<double> regressors_;

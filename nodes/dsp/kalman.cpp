@@ -47,8 +47,9 @@ class Kalman : public Transversal<Real, Trainer<Real, Fixed>> {
         precision_(shape.error_memory) {}
 
   HWY_INLINE Real predict(const Frame<Real>& frame) {
-    offset_ = has_base_ ? residual_.base(frame.side()) : level_.mean();
-    return offset_ + this->filter(level_.mean(), frame);
+    const Real estimate = this->filter(level_.mean(), frame);
+    return prediction_ = has_base_ ? residual_.base(frame.side()) + estimate
+                                   : level_.mean() + level_.plausible(estimate);
   }
 
   HWY_INLINE Real learn(const Frame<Real>& frame) {
@@ -61,8 +62,9 @@ class Kalman : public Transversal<Real, Trainer<Real, Fixed>> {
       target = select(first, 0.0, target);
       error = select(first, 0.0, error);
     }
-    this->train(error, pace * precision_(target, select(pace > 0.0, error, target)), pace);
-    return truth - (offset_ + this->estimate_);
+    const Real weight = pace * precision_(target, select(pace > 0.0, error, target));
+    this->train(error, weight, select(stillness_(truth), 0.0, pace));
+    return truth - prediction_;
   }
 
   void state(Archive& archive) {
@@ -70,14 +72,16 @@ class Kalman : public Transversal<Real, Trainer<Real, Fixed>> {
     archive.part("level", level_);
     residual_.state(archive);
     precision_.state(archive);
+    stillness_.state(archive);
   }
 
  private:
   bool has_base_;
+  Stillness<Real> stillness_;
   Level<Real> level_{64};
   Residual<Real> residual_;
   Precision<Real> precision_;
-  Real offset_ = 0.0;
+  Real prediction_ = 0.0;
 };
 
 template <std::size_t Fixed>
@@ -107,7 +111,7 @@ class Stack {
     if (known(truth)) {
       const Term<double> term{regressors_.data(), target - correction_,
                               precision_(target, target - correction_)};
-      trainer_.learn({&term, 1}, 1);
+      trainer_.learn({&term, 1}, stillness_(truth) ? 0 : 1);
     }
     double* errors = regressors_.data() + predictions_.size() - 1;
     for (std::size_t i = 0; i < recalled_; ++i, errors += 2) {
@@ -123,10 +127,12 @@ class Stack {
     transfer(archive, "errors", regressors_.data() + predictions_.size() - 1, 2 * recalled_);
     residual_.state(archive);
     precision_.state(archive);
+    stillness_.state(archive);
   }
 
  private:
   Trainer<double, Fixed> trainer_;
+  Stillness<double> stillness_;
   std::size_t recalled_;
   std::vector<double> predictions_;
   Array<double> regressors_;

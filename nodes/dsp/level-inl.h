@@ -64,6 +64,13 @@ class Level {
     return max(recent_mean_ - deviation, min(prediction, recent_mean_ + deviation));
   }
 
+  /// Cuts a predicted distance from the mean down to a little more than any recent sample had.
+  [[nodiscard]] HWY_INLINE Real plausible(Real distance) const {
+    const Real bound_squared = (2 / power_rate_) * power_;
+    if (HWY_LIKELY(all(distance * distance <= bound_squared))) return distance;
+    return max(-sqrt(bound_squared), min(distance, sqrt(bound_squared)));
+  }
+
   [[nodiscard]] HWY_INLINE Real mean() const { return mean_; }
   /// About the mean.
   [[nodiscard]] HWY_INLINE Real power() const { return power_; }

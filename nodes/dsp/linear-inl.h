@@ -10,6 +10,7 @@
 #include "nodes/dsp/history-inl.h"
 #include "nodes/dsp/level-inl.h"
 #include "nodes/dsp/linear.hpp"
+#include "nodes/dsp/stillness-inl.h"
 #include "nodes/dsp/trainer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -128,29 +129,37 @@ class LinearPredictor : public Transversal<Real, Learner> {
       : Transversal<Real, Learner>(shape, training), level_(shape.memory, shape.mean_memory) {}
 
   HWY_INLINE Real predict(const Frame<Real>& frame) {
-    return level_.mean() + this->filter(level_.mean(), frame);
+    const Real estimate = this->filter(level_.mean(), frame);
+    return prediction_ = level_.mean() +
+                         (second_order && this->scaled_ ? level_.plausible(estimate) : estimate);
   }
 
   HWY_INLINE Real learn(const Frame<Real>& frame) {
     const Real truth = frame.in();
-    const Real prediction = level_.mean() + this->estimate_;
-    const auto [sample, error, pace] = this->admit(truth, level_.mean());
+    auto [sample, error, pace] = this->admit(truth, level_.mean());
     Real weight = pace;
     if (this->scaled_) {
       this->follow(level_, sample);
       weight = pace * level_.inverse_power();
+      if constexpr (second_order) pace = select(stillness_(truth), 0.0, pace);
     }
     this->train(error, weight, pace);
-    return truth - prediction;
+    return truth - prediction_;
   }
 
   void state(Archive& archive) {
     Transversal<Real, Learner>::state(archive);
     archive.part("level", level_);
+    if constexpr (second_order) stillness_.state(archive);
   }
 
  private:
+  /// Such a rule can wind up, and then leap at an onset.
+  static constexpr bool second_order = std::is_same_v<Learner, Trainer<Real, Learner::fixed_size>>;
+
   Level<Real> level_;
+  Stillness<Real> stillness_;
+  Real prediction_ = 0.0;
 };
 
 /// Predicts a target from the present and past of other signals.
@@ -167,6 +176,7 @@ class LinearFilter : public Transversal<Real, Learner> {
     // One input has its present mean taken from all taps. Several have theirs taken on entry.
     const bool single = inputs_.size() == 1;
     input_power_ = 0;
+    still_ = true;
     for (std::size_t c = inputs_.size(); c-- > 0;) {
       Input& input = inputs_[c];
       if (known(frame.inputs[c])) input.sample = frame.inputs[c];
@@ -179,6 +189,7 @@ class LinearFilter : public Transversal<Real, Learner> {
         }
         input.level.update(input.sample);
         input_power_ += input.level.power();
+        still_ = input.stillness(input.sample) && still_;
       }
       this->history_.push(single ? input.sample : input.sample - input.mean);
     }
@@ -206,7 +217,7 @@ class LinearFilter : public Transversal<Real, Learner> {
       const Real noise = min(error_power_, target_.power()) / target_peak_ * input_peak_;
       const Real inverse = 1.0 / (noise + input_power_);
       weight = pace * inverse;
-      pace = pace * min(1.0, (10 * input_power_) * inverse);
+      pace = pace * min(still_ ? 0.0 : 1.0, (10 * input_power_) * inverse);
     }
     this->train(error, weight, pace);
     return truth - prediction;
@@ -229,10 +240,12 @@ class LinearFilter : public Transversal<Real, Learner> {
     Level<double> level;
     double sample = 0;
     double mean = 0;
+    Stillness<double> stillness{};
 
     void state(Archive& archive) {
       level.state(archive);
       archive("sample", sample);
+      stillness.state(archive);
     }
   };
 
@@ -251,6 +264,7 @@ class LinearFilter : public Transversal<Real, Learner> {
   std::vector<Input> inputs_;
   Level<Real> target_;
   double rate_;
+  bool still_ = false;
   double input_power_ = 0;
   double input_peak_ = 0;
   double input_mark_ = 0;  ///< the height at which the weights were last judged

@@ -7,6 +7,7 @@
 #include "nodes/dsp/channels-inl.h"
 #include "nodes/dsp/crew.hpp"
 #include "nodes/dsp/pretraining-inl.h"
+#include "nodes/dsp/stillness-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
@@ -54,7 +55,9 @@ class Prnn {
       truth = waiting_[lag_];
     }
     const Real error = truth - network_.prediction();
-    trainer_.learn(network_.take(truth, own_modules_), select(known(truth), 1.0, 0.0));
+    Real pace = select(known(truth), 1.0, 0.0);
+    if (scaled_) pace = select(stillness_(truth), 0.0, pace);
+    trainer_.learn(network_.take(truth, own_modules_), pace);
     if (pretraining_)
       pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
     if (scaled_) keep_contractive();
@@ -87,6 +90,7 @@ class Prnn {
     network_.state(archive);
     trainer_.state(archive);
     waiting_.state(archive, "waiting");
+    stillness_.state(archive);
     transfer(archive, "upstream", upstream_);
     if (pretraining_) archive.part("pretraining", *pretraining_);
   }
@@ -136,6 +140,7 @@ class Prnn {
   bool chained_;
   std::size_t lag_;
   History<Real> waiting_;
+  Stillness<Real> stillness_;
   Real upstream_ = 0.0;
   std::size_t own_modules_;
   double most_feedback_;

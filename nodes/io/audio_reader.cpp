@@ -1,10 +1,9 @@
-#include <sndfile.h>
-
 #include <algorithm>
 #include <array>
 #include <sstream>
 
 #include "framework/core/port.hpp"
+#include "nodes/io/sndfile_handle.hpp"
 #include "nodes/io/wav_reader.hpp"
 
 namespace foreflow::io {
@@ -12,13 +11,12 @@ namespace {
 
 class SndfileReader final : public FrameReader {
  public:
-  SndfileReader(Descriptor descriptor, std::string name)
-      : descriptor_(std::move(descriptor)), name_(std::move(name)) {
+  SndfileReader(const Descriptor& descriptor, std::string name) : name_(std::move(name)) {
     SF_INFO info{};
-    file_.reset(sf_open_fd(descriptor_.get(), SFM_READ, &info, SF_FALSE));
+    std::string problem;
+    file_ = open_sndfile(descriptor.get(), SFM_READ, info, problem);
     if (!file_) {
-      refuse({name_}, "cannot read this as sound: {} Use WAV, FLAC, Ogg, MP3 or AIFF.",
-             sf_strerror(nullptr));
+      refuse({name_}, "cannot read this as sound: {} Use WAV, FLAC, Ogg, MP3 or AIFF.", problem);
     }
     channels = static_cast<std::size_t>(info.channels);
     rate = info.samplerate;
@@ -57,9 +55,8 @@ class SndfileReader final : public FrameReader {
     return false;
   }
 
-  Descriptor descriptor_;
   std::string name_;
-  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file_{nullptr, sf_close};
+  SndfileHandle file_{nullptr, sf_close};
   std::size_t delivered_ = 0;
   bool truncated_ = false;
 };

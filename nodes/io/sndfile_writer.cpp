@@ -1,11 +1,10 @@
-#include <sndfile.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "framework/core/text.hpp"
 #include "nodes/io/audio_writer.hpp"
+#include "nodes/io/sndfile_handle.hpp"
 
 namespace foreflow::io {
 namespace {
@@ -42,8 +41,9 @@ class SndfileWriter final : public AudioWriter {
     const int subtype = info.format & SF_FORMAT_SUBMASK;
     if (subtype >= SF_FORMAT_PCM_16 && subtype <= SF_FORMAT_PCM_32) bits_ = 8 * subtype;
     errno = 0;
-    file_.reset(sf_open_fd(file.descriptor(), SFM_WRITE, &info, SF_FALSE));
-    if (!file_) fail_with(sf_strerror(nullptr));
+    std::string problem;
+    file_ = open_sndfile(file.descriptor(), SFM_WRITE, info, problem);
+    if (!file_) fail_with(problem);
     sf_command(file_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     // libsndfile's own scaling to integers does not round-trip.
     if (bits_ != 0) sf_command(file_.get(), SFC_SET_NORM_DOUBLE, nullptr, SF_FALSE);
@@ -82,13 +82,13 @@ class SndfileWriter final : public AudioWriter {
  private:
   static bool disk_is_full() { return errno == ENOSPC || errno == EFBIG || errno == EDQUOT; }
 
-  [[noreturn]] void fail_with(const char* message) const {
+  [[noreturn]] void fail_with(std::string_view message) const {
     if (disk_is_full() || errno == EPIPE) output_.fail_to_write();
     fail("cannot write sound in this format: {}", message);
   }
 
   OutputFile& output_;
-  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file_{nullptr, sf_close};
+  SndfileHandle file_{nullptr, sf_close};
   std::vector<double> buffer_;
   Clipper clipper_;
   int bits_ = 0;

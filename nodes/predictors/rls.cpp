@@ -13,10 +13,12 @@ class Rls final : public Linear {
     const bool quick = is_audio(context.rate) && shape().targets == 0;
     const double memory =
         quick ? std::max({100.0, 6 * taps, context.rate / 160}) : std::max(1000.0, 10 * taps);
+    const double scaled_cap = quick ? 1e3 : 1e6;
     return {.rule = rule(),
             .forgetting = forgetting.default_to(1 - (1 / memory)),
             .regularization = regularization.default_to(scaling.is_on() ? 1 : 0.01),
-            .max_variance = max_variance.default_to(scaling.is_on() ? 1e6 : 1e8 / regularization),
+            .max_variance =
+                max_variance.default_to(scaling.is_on() ? scaled_cap : 1e8 / regularization),
             .leakage = leakage};
   }
 

@@ -64,7 +64,7 @@ def test_sweep_gives_a_row_for_each_run_and_reports_a_bad_file_in_its_own(short)
     assert "did you mean 'order'" in refusal("sweep", "rls", short, "--grid", "oder=1,2")
 
 
-@pytest.mark.parametrize("predictor", ["nlms:step=0.01", "cern", "papers/lms"])
+@pytest.mark.parametrize("predictor", ["nlms:step=0.01", "cern", "papers/rls"])
 def test_tune_reports_the_held_out_score_of_the_graph_that_it_writes(predictor, short):
     text = foreflow("tune", predictor, short, "--budget", 12, "-o", "best.yaml").stdout.decode()
     before, after = map(float, re.search(r"tuned on +(\S+) +(\S+)", text).groups())

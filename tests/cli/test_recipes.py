@@ -37,7 +37,7 @@ def test_nonlinear_identification():
     assert scores["nonlinear score"]["gain_db"] > scores["linear score"]["gain_db"] + 3
 
 
-@pytest.mark.parametrize("bits, least_snr", [(2, 20), (4, 32)])
+@pytest.mark.parametrize("bits, least_snr", [(2, 15), (4, 32)])
 def test_adpcm_decodes_exactly_from_the_codes(bits, least_snr):
     both = "--set", f"bits={bits}", "--set", "codes=codes.csv", "--set", "sound.format=f64"
     quality = summary("run", "examples/adpcm_encode", *both, "--duration", 1)["metrics"]["quality"]

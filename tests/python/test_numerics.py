@@ -34,6 +34,13 @@ def test_speech_after_an_ordeal_scores_as_it_does_alone(predictor):
 
 
 @every_predictor
+def test_onsets_out_of_digital_silence_cause_no_burst(predictor):
+    words = np.split(SPEECH[4000:28000], 8)
+    gated = np.concatenate([np.r_[np.zeros(4000), word] for word in words])
+    assert gain(gated, predict(gated, predictor)) > gain(SPEECH, predict(SPEECH, predictor)) - 3
+
+
+@every_predictor
 def test_level_and_offset_do_not_matter(predictor):
     gains = [gain(x[1:], predict(x, predictor)[1:]) for x in (SPEECH, SPEECH * 32768, SPEECH * 1e-4, SPEECH + 0.25)]
     assert gains == pytest.approx([gains[0]] * 4, abs=0.1)
