@@ -17,8 +17,15 @@ class CMakeBuild(build_ext):  # type: ignore[misc]
         build = str(SOURCE / "build/wheel")
         cores = str(len(os.sched_getaffinity(0)))
         for arguments in (
-            ["-S", str(SOURCE), "-B", build, "-DFOREFLOW_PYTHON=ON", "-DFOREFLOW_PROGRAM=OFF",
-             f"-DPython_EXECUTABLE={sys.executable}"],
+            [
+                "-S",
+                str(SOURCE),
+                "-B",
+                build,
+                "-DFOREFLOW_PYTHON=ON",
+                "-DFOREFLOW_PROGRAM=OFF",
+                f"-DPython_EXECUTABLE={sys.executable}",
+            ],
             ["--build", build, "--parallel", cores],
             ["--install", build, "--component", "python", "--prefix", str(package), "--strip"],
         ):

@@ -10,12 +10,25 @@ from .rig import Rig, seconds, speech, table
 def commands(rig: Rig) -> Iterator[Sequence[object]]:
     small, large = (rig.wav(speech(frames)) for frames in (16_000, 480_001))
     out = rig.folder / "out"
-    for line in ("run papers/prnn --set input={}", "predict {} -o OUT.wav", "predict {} -o OUT.csv",
-                 "predict {} --ahead 10", "compare {}", "compare {} --report OUT.html",
-                 "sweep rls {} --grid order=8:32:8", "tune nlms {} --budget 20", "papers {}",
-                 "check papers/prnn --set input={}", "draw papers/prnn --set input={}", "nodes", "schema"):
-        times = (rig.command(*line.replace("OUT", str(out)).format(clip).split(), repeats=repeats)
-                 for clip, repeats in ((small, 7), (large, 2)))
+    for line in (
+        "run papers/prnn --set input={}",
+        "predict {} -o OUT.wav",
+        "predict {} -o OUT.csv",
+        "predict {} --ahead 10",
+        "compare {}",
+        "compare {} --report OUT.html",
+        "sweep rls {} --grid order=8:32:8",
+        "tune nlms {} --budget 20",
+        "papers {}",
+        "check papers/prnn --set input={}",
+        "draw papers/prnn --set input={}",
+        "nodes",
+        "schema",
+    ):
+        times = (
+            rig.command(*line.replace("OUT", str(out)).format(clip).split(), repeats=repeats)
+            for clip, repeats in ((small, 7), (large, 2))
+        )
         yield f"`{line.format('IN')}`", *(1e3 * time for time in times)
 
 
@@ -32,5 +45,13 @@ def binding(rig: Rig) -> Iterator[Sequence[object]]:
 
 def main(rig: Rig) -> None:
     table("Milliseconds from start to exit", ["Command", "1 s of speech", "30 s"], commands(rig))
-    table("Python", ["Predictor", "`foreflow run`, ns per frame", "`Graph.process`, ns per frame",
-                     "Added per call of 16 frames, us"], binding(rig))
+    table(
+        "Python",
+        [
+            "Predictor",
+            "`foreflow run`, ns per frame",
+            "`Graph.process`, ns per frame",
+            "Added per call of 16 frames, us",
+        ],
+        binding(rig),
+    )

@@ -7,11 +7,39 @@ from .rig import Rig, table
 ORDERS = (8, 12, 13, 16, 17, 32, 48, 50, 56, 296, 300, 304)
 
 NODES: dict[str, dict[str, Any]] = {
-    **{name: {} for name in ("gain", "clip", "delay", "lms", "nlms", "gngd", "apa", "rls", "kalman", "match",
-                             "prnn", "prnn_module", "cern", "quantiser", "anomaly", "speech_fast", "speech")},
-    "add": {"in": ["x", "x"]}, "subtract": {"in": ["x", "x"]}, "multiply": {"in": ["x", "x"]},
-    "select": {"channels": 1}, "delay_line": {"taps": 16}, "fir": {"weights": [0.1] * 16},
-    "fenn": {}, "volterra": {}, "rbf": {}, "fourier": {}, "series": {},
+    **{
+        name: {}
+        for name in (
+            "gain",
+            "clip",
+            "delay",
+            "lms",
+            "nlms",
+            "gngd",
+            "apa",
+            "rls",
+            "kalman",
+            "match",
+            "prnn",
+            "prnn_module",
+            "cern",
+            "quantiser",
+            "anomaly",
+            "speech_fast",
+            "speech",
+        )
+    },
+    "add": {"in": ["x", "x"]},
+    "subtract": {"in": ["x", "x"]},
+    "multiply": {"in": ["x", "x"]},
+    "select": {"channels": 1},
+    "delay_line": {"taps": 16},
+    "fir": {"weights": [0.1] * 16},
+    "fenn": {},
+    "volterra": {},
+    "rbf": {},
+    "fourier": {},
+    "series": {},
     "snr": {"target": "x", "estimate": "x"},
 }
 
@@ -22,7 +50,12 @@ def timed(rig: Rig, node: dict[str, Any], channels: int = 1) -> float:
     if probe < 2_000:
         probe = rig.node(node, 200_000, channels, repeats=1) * channels
     sizes = (10_000, 100_000, 1_000_000, 10_000_000)
-    return rig.node(node, max(size for size in sizes if size * probe < 4e8 or size == sizes[0]), channels, repeats=3)
+    return rig.node(
+        node,
+        max(size for size in sizes if size * probe < 4e8 or size == sizes[0]),
+        channels,
+        repeats=3,
+    )
 
 
 def orders(rig: Rig) -> Iterator[Sequence[object]]:
@@ -32,9 +65,15 @@ def orders(rig: Rig) -> Iterator[Sequence[object]]:
 
 def defaults(rig: Rig) -> Iterator[Sequence[object]]:
     for name, settings in sorted(NODES.items()):
-        yield f"`{name}`", *(timed(rig, {"type": name, **settings}, channels) for channels in (1, 3, 16))
+        yield f"`{name}`", *(
+            timed(rig, {"type": name, **settings}, channels) for channels in (1, 3, 16)
+        )
 
 
 def main(rig: Rig) -> None:
     table("Nanoseconds per frame, by order", ["Node", *map(str, ORDERS)], orders(rig))
-    table("Nanoseconds per frame and channel, with default settings", ["Node", "1 channel", "3", "16"], defaults(rig))
+    table(
+        "Nanoseconds per frame and channel, with default settings",
+        ["Node", "1 channel", "3", "16"],
+        defaults(rig),
+    )

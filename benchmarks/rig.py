@@ -62,9 +62,16 @@ class Rig:
     def source(self, frames: int, channels: int = 1) -> dict[str, Any]:
         path = self.folder / f"{frames}x{channels}.s16"
         if not path.exists():
-            (speech(frames * channels).reshape(channels, frames).T * 32768).astype("<i2").tofile(path)
-        return {"type": "raw_in", "path": str(path), "format": "s16", "rate": 16000,
-                "channels": channels}
+            (speech(frames * channels).reshape(channels, frames).T * 32768).astype("<i2").tofile(
+                path
+            )
+        return {
+            "type": "raw_in",
+            "path": str(path),
+            "format": "s16",
+            "rate": 16000,
+            "channels": channels,
+        }
 
     def wav(self, samples: NDArray[np.float64]) -> str:
         path = str(self.folder / f"{len(samples)}.wav")
@@ -85,12 +92,19 @@ class Rig:
 
     def run(self, nodes: Nodes, frames: int, *options: object, repeats: int = REPEATS) -> float:
         """Nanoseconds per frame of `foreflow run`, start-up included. `y` goes to a `discard`."""
-        graph = self.graph({"x": self.source(frames), **nodes, "end": {"type": "discard", "in": "y"}})
+        graph = self.graph(
+            {"x": self.source(frames), **nodes, "end": {"type": "discard", "in": "y"}}
+        )
         return 1e9 * self.command("run", graph, *options, repeats=repeats) / frames
 
-    def node(self, node: dict[str, Any], frames: int, channels: int = 1, repeats: int = REPEATS) -> float:
+    def node(
+        self, node: dict[str, Any], frames: int, channels: int = 1, repeats: int = REPEATS
+    ) -> float:
         """The same for one node on one thread, per frame and channel."""
-        nodes = {"x": self.source(frames, channels), "y": node if "target" in node else {"in": "x", **node}}
+        nodes = {
+            "x": self.source(frames, channels),
+            "y": node if "target" in node else {"in": "x", **node},
+        }
         return self.run(nodes, frames, "--threads", 1, repeats=repeats) / channels
 
     def peer(self, name: str, frames: int) -> float:

@@ -11,31 +11,48 @@ from .rig import ROOT, Nodes, Rig, speech, table
 
 def chain(count: int) -> Nodes:
     names = [*(f"m{lag}" for lag in range(count - 1, 0, -1)), "y"]
-    nodes: Nodes = {name: {"type": "prnn_module", "in": "x", "neurons": 4, "order": 12, "lag": count - 1 - i}
-                    for i, name in enumerate(names)}
+    nodes: Nodes = {
+        name: {"type": "prnn_module", "in": "x", "neurons": 4, "order": 12, "lag": count - 1 - i}
+        for i, name in enumerate(names)
+    }
     for before, name in zip(names, names[1:]):
         nodes[name]["upstream"] = before
     return nodes
 
 
 def shared(neurons: int) -> Nodes:
-    return {"y": {"type": "prnn", "in": "x", "modules": 4, "neurons": neurons, "order": 16, "trainer": "nsg"}}
+    return {
+        "y": {
+            "type": "prnn",
+            "in": "x",
+            "modules": 4,
+            "neurons": neurons,
+            "order": 16,
+            "trainer": "nsg",
+        }
+    }
 
 
 def speed_ups(rig: Rig) -> Iterator[Sequence[object]]:
     cases = [("Eight `prnn_module`s, N 4, p 12", chain(8), 1_000_000)]
-    cases += [(f"`prnn`, M 4, N {n}, p 16, `nsg`", shared(n), frames)
-              for n, frames in ((4, 400_000), (8, 300_000), (12, 100_000), (16, 60_000), (24, 20_000))]
+    cases += [
+        (f"`prnn`, M 4, N {n}, p 16, `nsg`", shared(n), frames)
+        for n, frames in ((4, 400_000), (8, 300_000), (12, 100_000), (16, 60_000), (24, 20_000))
+    ]
     for name, nodes, frames in cases:
-        one, two, default = (rig.run(nodes, frames, *options, repeats=3)
-                             for options in (("--threads", 1), ("--threads", 2), ()))
+        one, two, default = (
+            rig.run(nodes, frames, *options, repeats=3)
+            for options in (("--threads", 1), ("--threads", 2), ())
+        )
         yield name, one, one / two, one / default
 
 
 @contextlib.contextmanager
 def busy_cores() -> Iterator[None]:
-    spinners = [subprocess.Popen(["taskset", "-c", str(core), sys.executable, "-c", "while True: pass"])
-                for core in os.sched_getaffinity(0)]
+    spinners = [
+        subprocess.Popen(["taskset", "-c", str(core), sys.executable, "-c", "while True: pass"])
+        for core in os.sched_getaffinity(0)
+    ]
     try:
         yield
     finally:
@@ -47,14 +64,18 @@ def busy_cores() -> Iterator[None]:
 def default_against_one(rig: Rig) -> Iterator[Sequence[object]]:
     def ratios(*words: object) -> tuple[float, float, float]:
         def ratio(prefix: Sequence[str] = ()) -> float:
-            return (rig.command(*words, repeats=3, prefix=prefix)
-                    / rig.command(*words, "--threads", 1, repeats=3, prefix=prefix))
+            return rig.command(*words, repeats=3, prefix=prefix) / rig.command(
+                *words, "--threads", 1, repeats=3, prefix=prefix
+            )
+
         with busy_cores():
             busy = ratio()
         return ratio(), busy, ratio(["taskset", "-c", str(min(os.sched_getaffinity(0)))])
 
     clip = rig.wav(speech(500_000))
-    graphs = [path for path in sorted(ROOT.glob("graphs/papers/*.yaml")) if "  input:" in path.read_text()]
+    graphs = [
+        path for path in sorted(ROOT.glob("graphs/papers/*.yaml")) if "  input:" in path.read_text()
+    ]
     measured = [ratios("run", path, "--set", f"input={clip}") for path in graphs]
     yield (f"Worst of {len(graphs)} graphs in graphs/papers", *map(max, zip(*measured)))
     yield ("`examples/pipeline`", *ratios("run", "examples/pipeline", "--set", f"input={clip}"))
@@ -63,7 +84,13 @@ def default_against_one(rig: Rig) -> Iterator[Sequence[object]]:
 
 
 def main(rig: Rig) -> None:
-    table("Two threads against one", ["Graph", "One thread, ns", "`--threads 2`, times as fast", "Default, times as fast"],
-          speed_ups(rig))
-    table("Time by default over time with `--threads 1`", ["Graph", "Idle machine", "Every core busy", "Pinned to one core"],
-          default_against_one(rig))
+    table(
+        "Two threads against one",
+        ["Graph", "One thread, ns", "`--threads 2`, times as fast", "Default, times as fast"],
+        speed_ups(rig),
+    )
+    table(
+        "Time by default over time with `--threads 1`",
+        ["Graph", "Idle machine", "Every core busy", "Pinned to one core"],
+        default_against_one(rig),
+    )

@@ -24,7 +24,9 @@ endif()
 
 if(FOREFLOW_SANITIZE)
   add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  set(hot_options "")
+  # Otherwise the heavily inlined kernels take minutes each to compile.
+  set(hot_options -fno-sanitize-address-use-after-scope
+                  $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
 endif()
 

@@ -12,7 +12,7 @@ test_packages=(
   pulseaudio pulseaudio-utils libasound2-plugins sox graphviz
 )
 install_packages=(git file dpkg-dev python3-pip python3-setuptools python3-venv python3-wheel)
-lint_packages=(git clang-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
+lint_packages=(git clang-19 clang-format-19 clang-tidy-19 black flake8 mypy shellcheck)
 bench_packages=(libliquid-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <cstring>
+
 #include "framework/core/node.hpp"
 
 namespace foreflow {
 
-/// Frames are a few numbers long, too short to be worth a call to memcpy.
+/// Most frames in a loop are one number, too short to be worth a call.
 inline void copy_frame(std::span<const double> frame, double* to) {
-  to[0] = frame[0];
-  for (std::size_t c = 1; c < frame.size(); ++c) to[c] = frame[c];
+  if (frame.size() == 1) {
+    std::memcpy(to, frame.data(), sizeof(double));
+  } else {
+    std::memcpy(to, frame.data(), frame.size_bytes());
+  }
 }
 
 /// The last frames of a stream. A missing sample repeats the one before it.
@@ -19,6 +24,9 @@ class Past {
 
   void push(std::span<const double> frame) {
     const std::size_t last = std::exchange(newest_, next(newest_));
+    if (frame.size() == 1 && !is_missing(frame[0])) [[likely]] {
+      return copy_frame(frame, &samples_[newest_]);
+    }
     for (std::size_t c = 0; c < frame.size(); ++c) {
       samples_[newest_ + c] = is_missing(frame[c]) ? samples_[last + c] : frame[c];
     }

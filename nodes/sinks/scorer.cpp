@@ -1,5 +1,7 @@
 #include "nodes/sinks/scorer.hpp"
 
+#include <algorithm>
+
 namespace foreflow {
 
 void Scorer::prepare() {
@@ -9,11 +11,14 @@ void Scorer::prepare() {
 }
 
 void Scorer::score(std::size_t begin, std::size_t end) {
-  const std::size_t step = out.wanted() ? 1 : end - begin;
-  for (std::size_t n = begin; n < end; n += step) {
-    const std::size_t skipped = std::min(step, skip - std::min<std::size_t>(skip, frames_));
+  for (std::size_t n = begin, step = 0; n < end; n += step) {
+    // Nothing was predicted from missing frames at the start, so `skip` counts from after them.
+    const bool waiting = frames_ == 0 && std::ranges::all_of(target[n], is_missing);
+    step = out.wanted() || waiting ? 1 : end - n;
+    const std::size_t skipped =
+        waiting ? 0 : std::min(step, skip - std::min<std::size_t>(skip, frames_));
     score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
-    frames_ += step;
+    frames_ += waiting ? 0 : step;
     if (out.wanted()) out[n][0] = admit(score_.gain_db());
     for (std::size_t i = n; scope_ && i < n + step; ++i) {
       scope_->add(target[i][0], i < n + skipped ? missing : estimate[i][0]);

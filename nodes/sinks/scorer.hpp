@@ -32,7 +32,10 @@ class Scorer : public Phased<Scorer> {
   void score(std::size_t begin, std::size_t end);
 
   Output out{this, "out", "The ratio so far, in dB.", 1, {.on_demand = true}};
-  Length skip{this, "skip", "Frames left unscored at the start.", {.preset = "0"}};
+  Length skip{this,
+              "skip",
+              "Frames left unscored, from the first whose target is not missing.",
+              {.preset = "0"}};
   dsp::Score::Power power_;
   std::string figure_;
   dsp::Score score_;

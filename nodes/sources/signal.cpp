@@ -74,11 +74,9 @@ class Signal final : public Source {
   Number amplitude{this,
                    "amplitude",
                    "The peak, or for noise the standard deviation.",
-                   {.preset = "1", .min = -1e30, .max = 1e30, .live = true}};
-  Number offset{this,
-                "offset",
-                "Added to every sample.",
-                {.preset = "0", .min = -1e30, .max = 1e30, .live = true}};
+                   {.preset = "1", .min = -1e30, .max = 1e30}};
+  Number offset{
+      this, "offset", "Added to every sample.", {.preset = "0", .min = -1e30, .max = 1e30}};
   Number frequency{this,
                    "frequency",
                    "In Hz, or in cycles per frame in a graph with no rate.",

@@ -116,6 +116,7 @@ bool is_date(std::string_view cell) {
 }
 
 std::optional<double> number_in(std::string_view cell, Decimal decimal) {
+  if (cell.ends_with(',')) return std::nullopt;
   if (decimal != Decimal::comma) {
     if (const auto plain = parse_number(cell)) return plain;
   } else if (std::array<char, 40> text{}; cell.size() <= text.size() && cell.find('.') == npos) {

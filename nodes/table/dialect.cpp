@@ -1,6 +1,7 @@
 #include "nodes/table/dialect.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "framework/core/text.hpp"
 
@@ -89,7 +90,11 @@ Decimal guess_decimal(std::span<const Record> lines, char separator) {
 
 bool is_remark(std::string_view record) {
   record = trimmed(record);
-  return record.empty() || (record.front() == '#' && !record.starts_with("#N/A"));
+  if (!record.starts_with('#')) return record.empty();
+  // Spreadsheets write errors such as #N/A and #DIV/0! in place of values.
+  static constexpr std::array errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                     "#NUM!", "#NAME?",  "#NULL!"};
+  return std::ranges::none_of(errors, [&](const char* error) { return record.starts_with(error); });
 }
 
 bool is_numeric(std::string_view cell) {

@@ -68,16 +68,23 @@ bool is_data(const Row& row, const std::vector<Content>& typical) {
     if (expected >= Content::date && found == expected) ++fitting;
   }
   const auto lacks = [](const std::string& cell) { return is_missing_mark(cell); };
-  return fitting > 0 || std::ranges::all_of(row.cells, lacks);
+  // A row of nothing but dashes is a row of units, unless it can only be a gap.
+  return fitting > 0 || (std::ranges::all_of(row.cells, lacks) &&
+                         (typical.size() == 1 || std::ranges::count(row.cells, "-") == 0));
 }
 
 /// A first row with a typing error must be refused as a row, not taken for the header.
-bool is_flawed_row(const Row& row, const Row& above) {
-  const auto starts_as_number = [](const std::string& cell) {
-    return is_numeric(cell.substr(0, cell.starts_with('-') ? 2 : 1));
+bool is_flawed_row(const Row& row, const Row* above, const std::vector<Content>& typical) {
+  if (row.comment || row.cells.size() != typical.size()) return false;
+  if (typical.size() > 1 && typical[0] >= Content::date && row.content(0) == typical[0])
+    return true;
+  const auto looks_like_number = [](const std::string& cell) {
+    const std::string start = lower_case(cell.substr(cell.starts_with('-') ? 1 : 0));
+    return is_numeric(start.substr(0, 1)) || start == "inf" || start == "infinity" ||
+           start.starts_with('#');
   };
-  return !row.comment && above.cells.size() >= row.cells.size() &&
-         std::ranges::all_of(row.cells, starts_as_number);
+  return above && above->cells.size() >= row.cells.size() &&
+         std::ranges::all_of(row.cells, looks_like_number);
 }
 
 /// The last row above the data that names most columns. A row of units does not.
@@ -85,7 +92,7 @@ const Row* header_among(std::span<const Row> above, std::size_t columns) {
   const Row* header = nullptr;
   for (const Row& row : above) {
     const auto is_unit = [](const std::string& cell) {
-      return cell.empty() || cell[0] == '(' || cell[0] == '[';
+      return is_missing_mark(cell) || cell[0] == '(' || cell[0] == '[';
     };
     if (header && std::ranges::all_of(row.cells, is_unit)) continue;
     if (row.comment ? row.cells.size() == columns && (!header || header->comment)
@@ -125,11 +132,13 @@ bool counts_up(std::span<const Row> rows, std::size_t column) {
 
 void classify(std::vector<Column>& columns, const std::vector<Content>& typical,
               std::span<const Row> rows) {
-  auto numeric = std::ranges::count(typical, Content::number);
+  // A named column that is empty so far may yet hold the values.
+  const bool more_to_come = columns.size() > typical.size() && !columns.back().name.empty();
+  auto numeric = std::ranges::count(typical, Content::number) + (more_to_come ? 1 : 0);
   for (std::size_t c = 0; c < typical.size(); ++c) {
     Column& column = columns[c];
-    column.numeric = typical[c] == Content::number;
-    if (column.numeric) {
+    column.has_digits = typical[c] >= Content::date;
+    if (typical[c] == Content::number) {
       const bool time =
           numeric > 1 && (is_named_like_time(column.name) || (c == 0 && counts_up(rows, c)));
       column.kind = time ? Column::Kind::time : Column::Kind::values;
@@ -150,7 +159,9 @@ Outline::Outline(std::span<const Record> sample, char separator) {
   // With no number in sight, all but a header are rows: gaps, or text that the reader refuses.
   if (typical.empty() && !rows.empty())
     first = rows.begin() + (rows[0].content(0) == Content::missing ? 0 : 1);
-  while (first - rows.begin() >= 2 && is_flawed_row(*(first - 1), *(first - 2))) --first;
+  while (first != rows.begin() &&
+         is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical))
+    --first;
   first_row = first == rows.end() ? sample.size() : first->place;
 
   const Row* header = header_among({rows.begin(), first}, typical.size());

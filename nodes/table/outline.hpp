@@ -8,7 +8,7 @@ struct Column {
   enum class Kind : std::uint8_t { empty, text, time, values };
   std::string name;  ///< from the header; empty if there is none
   Kind kind = Kind::empty;
-  bool numeric = false;
+  bool has_digits = false;  ///< as a rule
 };
 
 /// What the first records of a table say about all of it.

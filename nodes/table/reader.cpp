@@ -114,9 +114,8 @@ void Reader::check_shape() const {
   }
   const auto unfit = [&](std::size_t column) {
     const std::string_view text = cell(column);
-    const bool should_be_number = columns_[column].numeric || row_.size() == 1;
-    return should_be_number && text.find_first_of("0123456789") == std::string_view::npos &&
-           !is_missing_mark(text);
+    return columns_[column].has_digits &&
+           text.find_first_of("0123456789") == std::string_view::npos && !is_missing_mark(text);
   };
   const bool footnote = row_.size() == 1 && columns_.size() > 1 && !is_numeric(row_[0]) &&
                         !is_date(row_[0]) && !is_missing_mark(row_[0]);

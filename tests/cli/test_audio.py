@@ -17,18 +17,42 @@ def sox(*words, **options):
 
 
 def read(path, settings="", **options):
-    done = foreflow("run", graph(f"x: {{type: audio_in, path: '{path}'{settings}}}",
-                                 "y: {type: raw_out, in: x, path: '-'}"), **options)
+    done = foreflow(
+        "run",
+        graph(
+            f"x: {{type: audio_in, path: '{path}'{settings}}}",
+            "y: {type: raw_out, in: x, path: '-'}",
+        ),
+        **options,
+    )
     return np.frombuffer(done.stdout), done.stderr
 
 
 def copy(source, destination, settings=""):
-    return summary("run", graph(f"x: {{type: audio_in, path: {source}}}",
-                                f"y: {{type: audio_out, in: x, path: {destination}{settings}}}"))
+    return summary(
+        "run",
+        graph(
+            f"x: {{type: audio_in, path: {source}}}",
+            f"y: {{type: audio_out, in: x, path: {destination}{settings}}}",
+        ),
+    )
 
 
-@pytest.mark.parametrize("words", ["a.wav", "-b 8 a.wav", "-b 24 a.wav", "-b 32 a.wav", "-e float a.wav",
-                                   "-e float -b 64 a.wav", "-e u-law a.wav", "-B a.wav", "a.flac", "a.aiff"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "a.wav",
+        "-b 8 a.wav",
+        "-b 24 a.wav",
+        "-b 32 a.wav",
+        "-e float a.wav",
+        "-e float -b 64 a.wav",
+        "-e u-law a.wav",
+        "-B a.wav",
+        "a.flac",
+        "a.aiff",
+    ],
+)
 @pytest.mark.parametrize("piped", [False, True])
 def test_reads_what_sox_reads(words, piped):
     *_, name = words = words.split()
@@ -49,7 +73,7 @@ def test_every_16_bit_value_survives_a_round_trip(name):
 def test_lossy_formats(name):
     copy(CLIP, name)
     samples, messages = read(name)
-    assert gain(SPEECH, samples[:len(SPEECH)]) > 8
+    assert gain(SPEECH, samples[: len(SPEECH)]) > 8
     assert "warning" not in messages
 
 
@@ -57,7 +81,7 @@ def test_lossy_formats(name):
 def test_truncation_is_reported(name):
     copy(CLIP, name)
     whole = Path(name).read_bytes()
-    Path(name).write_bytes(whole[:len(whole) * 2 // 3])
+    Path(name).write_bytes(whole[: len(whole) * 2 // 3])
     assert "truncated" in read(name)[1]
 
 
@@ -77,8 +101,13 @@ def test_ambiguous_padding_is_refused():
 
 def test_output_clips_says_so_and_is_silent_where_missing():
     np.array([0.5, 1.5, -7, np.nan, 1]).tofile("in.f64")
-    result = summary("run", graph("x: {type: raw_in, path: in.f64, rate: 8000}",
-                                  "y: {type: audio_out, in: x, path: out.wav}"))
+    result = summary(
+        "run",
+        graph(
+            "x: {type: raw_in, path: in.f64, rate: 8000}",
+            "y: {type: audio_out, in: x, path: out.wav}",
+        ),
+    )
     assert read_wav("out.wav").tolist() == [16384, 32767, -32768, 0, 32767]
     assert "2 samples were beyond full scale" in result["warnings"][0]
 
@@ -95,7 +124,12 @@ def test_channel_and_rate():
 
 
 def test_wav_through_pipes():
-    out = foreflow("run", graph("x: {type: audio_in, path: '-'}", "y: {type: audio_out, in: x, path: '-'}"),
-                   stdin=sox(CLIP, "-t", "wav", "-")).stdout
-    np.testing.assert_array_equal(np.frombuffer(sox("-t", "wav", "-", "-t", "f64", "-", input=out)), SPEECH)
+    out = foreflow(
+        "run",
+        graph("x: {type: audio_in, path: '-'}", "y: {type: audio_out, in: x, path: '-'}"),
+        stdin=sox(CLIP, "-t", "wav", "-"),
+    ).stdout
+    np.testing.assert_array_equal(
+        np.frombuffer(sox("-t", "wav", "-", "-t", "f64", "-", input=out)), SPEECH
+    )
     assert summary("compare", "-", "--with", "nlms", stdin=out)["frames"] == len(SPEECH)

@@ -9,8 +9,17 @@ import numpy as np
 import pytest
 
 from ..support.browser import chromium
-from ..support.program import (CLIP, OTHER_CLIP, columns, foreflow, gain, read_wav, refusal, summary,
-                               write_wav)
+from ..support.program import (
+    CLIP,
+    OTHER_CLIP,
+    columns,
+    foreflow,
+    gain,
+    read_wav,
+    refusal,
+    summary,
+    write_wav,
+)
 
 
 @pytest.fixture
@@ -19,7 +28,9 @@ def short():
 
 
 def test_compare_ranks_and_always_has_the_baseline(short):
-    result = summary("compare", short, "--with", "rls:order=8,forgetting=0.995", "--with", "papers/lms")
+    result = summary(
+        "compare", short, "--with", "rls:order=8,forgetting=0.995", "--with", "papers/lms"
+    )
     assert list(result["metrics"]) == ["rls:order=8,forgetting=0.995", "lms", "previous"]
     x = read_wav(short).astype(float)
     assert result["metrics"]["previous"]["gain_db"] == pytest.approx(gain(x[1:], x[:-1]))
@@ -38,10 +49,14 @@ def test_predict_writes_sound(short):
     foreflow("predict", short, "--with", "rls", "-o", "prediction.wav")
     foreflow("predict", short, "--with", "rls", "-o", "residual.wav", "--residual")
     assert gain(read_wav(short), read_wav("prediction.wav")) > 10
-    np.testing.assert_allclose(read_wav("prediction.wav") + read_wav("residual.wav"), read_wav(short), atol=1)
+    np.testing.assert_allclose(
+        read_wav("prediction.wav") + read_wav("residual.wav"), read_wav(short), atol=1
+    )
 
 
-@pytest.mark.parametrize("start, slope, count", [(0, 1, 200), (1, 1, 12), (500, -3, 60), (0, 1e-6, 100)])
+@pytest.mark.parametrize(
+    "start, slope, count", [(0, 1, 200), (1, 1, 12), (500, -3, 60), (0, 1e-6, 100)]
+)
 def test_ramp_forecast(start, slope, count):
     ramp = start + slope * np.arange(count + 3)
     rows = "".join(f"{value}\n" for value in ramp[:count]).encode()
@@ -52,10 +67,23 @@ def test_ramp_forecast(start, slope, count):
 
 def test_sweep_gives_a_row_for_each_run_and_reports_a_bad_file_in_its_own(short):
     Path("=bad.wav").write_text("not sound")
-    words = "sweep", "rls", short, "=bad.wav", "--grid", "order=4:12:4", "--grid", "forgetting=0.99,1"
+    words = (
+        "sweep",
+        "rls",
+        short,
+        "=bad.wav",
+        "--grid",
+        "order=4:12:4",
+        "--grid",
+        "forgetting=0.99,1",
+    )
     table = foreflow(*words).stdout
     rows = list(csv.DictReader(io.StringIO(table.decode())))
-    assert [(row["order"], row["forgetting"]) for row in rows[:3]] == [("4", "0.99"), ("4", "1"), ("8", "0.99")]
+    assert [(row["order"], row["forgetting"]) for row in rows[:3]] == [
+        ("4", "0.99"),
+        ("4", "1"),
+        ("8", "0.99"),
+    ]
     assert [bool(row["error"]) for row in rows] == [False] * 6 + [True] * 6
     assert rows[-1]["file"] == "'=bad.wav"
     alone = summary("predict", short, "--with", "rls:order=8,forgetting=0.99")["metrics"]["score"]
@@ -70,20 +98,26 @@ def test_tune_reports_the_held_out_score_of_the_graph_that_it_writes(predictor, 
     before, after = map(float, re.search(r"tuned on +(\S+) +(\S+)", text).groups())
     assert after > before
     held_out = summary("compare", short, "--with", "best.yaml", "--skip", 4000)["metrics"]["best"]
-    assert float(re.search(r"held out +\S+ +(\S+)", text)[1]) == pytest.approx(held_out["gain_db"], abs=0.006)
+    assert float(re.search(r"held out +\S+ +(\S+)", text)[1]) == pytest.approx(
+        held_out["gain_db"], abs=0.006
+    )
 
 
 @pytest.mark.unsanitized
 def test_papers_measures_influences_within_their_bound(short):
     text = foreflow("papers", short).stdout.decode()
-    assert all(title in text for title in ("Table I", "against emphasis", "number of modules", "Table 1"))
+    assert all(
+        title in text for title in ("Table I", "against emphasis", "number of modules", "Table 1")
+    )
     rows = re.findall(r"^[2-5] +(0\.\d{5}) +0\.\d{5} +(\d\.\d{5})$", text, re.MULTILINE)
     assert len(rows) == 4 and all(0 < float(seen) <= float(bound) for seen, bound in rows[:2])
 
 
 def test_profile_names_each_nodes_thread():
     text = foreflow("run", "examples/pipeline", "--threads", 2, "--profile").stdout.decode()
-    assert re.search(r"m5 +prnn_module +thread 1 +\d", text) and re.search(r"m1 +prnn_module +thread 2 +\d", text)
+    assert re.search(r"m5 +prnn_module +thread 1 +\d", text) and re.search(
+        r"m1 +prnn_module +thread 2 +\d", text
+    )
     assert "thread 2 waited" in text
 
 
@@ -92,8 +126,11 @@ def test_reports_draw_in_a_browser_and_keep_names_as_text(short):
     name = "<img src=x onerror=alert(1)><!--<script>"
     Path(name + ".yaml").write_bytes(foreflow("nodes", "cern").stdout)
     with chromium() as browser:
-        for words in (("compare", short, "--with", name + ".yaml"), ("run", "papers/rls"),
-                      ("sweep", name + ".yaml", short, "--grid", "taps=2,3")):
+        for words in (
+            ("compare", short, "--with", name + ".yaml"),
+            ("run", "papers/rls"),
+            ("sweep", name + ".yaml", short, "--grid", "taps=2,3"),
+        ):
             foreflow(*words, "--report", "report.html")
             browser.get(Path("report.html").absolute().as_uri())
             assert len(browser.find_elements("css selector", ".plot canvas")) >= 4

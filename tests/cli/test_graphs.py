@@ -13,8 +13,11 @@ import yaml
 from ..support.program import CLIP, ROOT, columns, foreflow, graph, summary
 
 SHIPPED = sorted(ROOT.glob("graphs/*/*.yaml"))
-ON_FILES = [path for path in SHIPPED if path.parent.name != "library"
-            and path.stem not in ("live", "record", "network")]
+ON_FILES = [
+    path
+    for path in SHIPPED
+    if path.parent.name != "library" and path.stem not in ("live", "record", "network")
+]
 RAMP = "x: {type: signal, shape: ramp, frames: 4, offset: 1}"
 PRINT = "out: {type: csv_out, in: y, path: '-'}"
 
@@ -29,7 +32,9 @@ def test_same_bits_for_every_block_and_thread_count(path):
     for name, value in description["params"].items():
         if str(value).startswith("../"):
             description["params"][name] = str(path.parent / value)
-    streams = [name for name, node in description["nodes"].items() if not node["type"].endswith("_out")]
+    streams = [
+        name for name, node in description["nodes"].items() if not node["type"].endswith("_out")
+    ]
     description["nodes"]["all"] = {"type": "raw_out", "in": streams, "path": "all.f64"}
     for node in description["nodes"].values():
         if "pretrain_epochs" in node:
@@ -43,22 +48,34 @@ def test_same_bits_for_every_block_and_thread_count(path):
     assert len(outputs) == 1 and len(outputs.pop()) > 10_000
 
 
-@pytest.mark.parametrize("nodes, expected", [
-    (["y: {type: gain, in: x, factor: 010, divisor: 2, offset: 1}"], [[6], [11], [16], [21]]),
-    (["y: {type: delay, in: x, samples: 0.125ms}"], [[0], [0], [1], [2]]),
-    (["y: {type: delay_line, in: x, taps: 2, first: 0}"], [[1, 0], [2, 1], [3, 2], [4, 3]]),
-    (["y: {type: delay_line, in: x, taps: 2, first: 2}"], [[0, 0], [0, 0], [1, 0], [2, 1]]),
-    (["y: {type: multiply, in: [x, x, x]}"], [[1], [8], [27], [64]]),
-    (["y: {type: fir, in: x, weights: [1, -2]}"], [[1], [0], [-1], [-2]]),
-    (["c: {type: clip, in: x, limit: 2}", "y: {type: select, in: [x, c], channels: [2, 1]}"],
-     [[1, 1], [2, 2], [2, 3], [2, 4]]),
-    (["d: {type: delay, in: y}", "y: {type: add, in: [x, d]}"], [[1], [3], [6], [10]]),
-    (["y: {type: volterra, in: x, degree: 3, scaling: none}"], np.vander([1, 2, 3, 4], 4, True)),
-    (["y: {type: rbf, in: x, centres: [2], width: 1, scaling: none}"],
-     [[1, np.exp(-(x - 2) ** 2 / 2)] for x in (1, 2, 3, 4)]),
-])
+@pytest.mark.parametrize(
+    "nodes, expected",
+    [
+        (["y: {type: gain, in: x, factor: 010, divisor: 2, offset: 1}"], [[6], [11], [16], [21]]),
+        (["y: {type: delay, in: x, samples: 0.125ms}"], [[0], [0], [1], [2]]),
+        (["y: {type: delay_line, in: x, taps: 2, first: 0}"], [[1, 0], [2, 1], [3, 2], [4, 3]]),
+        (["y: {type: delay_line, in: x, taps: 2, first: 2}"], [[0, 0], [0, 0], [1, 0], [2, 1]]),
+        (["y: {type: multiply, in: [x, x, x]}"], [[1], [8], [27], [64]]),
+        (["y: {type: fir, in: x, weights: [1, -2]}"], [[1], [0], [-1], [-2]]),
+        (
+            ["c: {type: clip, in: x, limit: 2}", "y: {type: select, in: [x, c], channels: [2, 1]}"],
+            [[1, 1], [2, 2], [2, 3], [2, 4]],
+        ),
+        (["d: {type: delay, in: y}", "y: {type: add, in: [x, d]}"], [[1], [3], [6], [10]]),
+        (
+            ["y: {type: volterra, in: x, degree: 3, scaling: none}"],
+            np.vander([1, 2, 3, 4], 4, True),
+        ),
+        (
+            ["y: {type: rbf, in: x, centres: [2], width: 1, scaling: none}"],
+            [[1, np.exp(-((x - 2) ** 2) / 2)] for x in (1, 2, 3, 4)],
+        ),
+    ],
+)
 def test_small_nodes(nodes, expected):
-    np.testing.assert_allclose(columns(foreflow("run", graph(RAMP, PRINT, *nodes)).stdout), expected)
+    np.testing.assert_allclose(
+        columns(foreflow("run", graph(RAMP, PRINT, *nodes)).stdout), expected
+    )
 
 
 def test_subgraph_paths_params_and_channels():
@@ -66,31 +83,51 @@ def test_subgraph_paths_params_and_channels():
     Path("project/in.csv").write_text("a,b\n1,10\n2,20\n")
     Path("project/parts/scale.yaml").write_text(
         "params: {by: 2}\nper_channel: true\ninputs: [in]\noutputs: {out: g}\n"
-        "nodes: {g: {type: gain, in: in, factor: $by}}")
-    path = graph("x: {type: csv_in, path: in.csv, column: [B, 1]}",
-                 "y: {type: parts/scale.yaml, in: x, by: 3, g.offset: 1}", PRINT, name="project/g.yaml")
+        "nodes: {g: {type: gain, in: in, factor: $by}}"
+    )
+    path = graph(
+        "x: {type: csv_in, path: in.csv, column: [B, 1]}",
+        "y: {type: parts/scale.yaml, in: x, by: 3, g.offset: 1}",
+        PRINT,
+        name="project/g.yaml",
+    )
     assert foreflow("run", path).stdout == b"y[1]/g,y[2]/g\n31,4\n61,7\n"
     changed = foreflow("run", path, "--set", "y.by=1", "--set", "y.g.offset=0")
     assert columns(changed.stdout).tolist() == [[10, 1], [20, 2]]
 
 
 def test_shorter_source_cuts_off_the_longer_and_says_so():
-    result = summary("run", graph(RAMP, "z: {type: signal, frames: 9}", "y: {type: add, in: [x, z]}", PRINT))
+    result = summary(
+        "run", graph(RAMP, "z: {type: signal, frames: 9}", "y: {type: add, in: [x, z]}", PRINT)
+    )
     assert result["frames"] == 4
     assert result["warnings"] == ["'z' was cut off after 4 frames, because a shorter source ended"]
 
 
 def test_metrics_agree_with_their_definitions():
-    result = summary("run", graph(
-        f"x: {{type: audio_in, path: {CLIP}}}", "p: {type: nlms, in: x}",
-        "m: {type: metrics, target: x, prediction: p, skip: 100}",
-        "out: {type: raw_out, in: [x, p.error, m], path: out.f64}"))["metrics"]["m"]
+    result = summary(
+        "run",
+        graph(
+            f"x: {{type: audio_in, path: {CLIP}}}",
+            "p: {type: nlms, in: x}",
+            "m: {type: metrics, target: x, prediction: p, skip: 100}",
+            "out: {type: raw_out, in: [x, p.error, m], path: out.f64}",
+        ),
+    )["metrics"]["m"]
     x, error, running = np.fromfile("out.f64").reshape(-1, 3)[100:].T
-    power, noise = (signal[:len(x) // 320 * 320].reshape(-1, 320).var(axis=1) for signal in (x, error))
+    power, noise = (
+        signal[: len(x) // 320 * 320].reshape(-1, 320).var(axis=1) for signal in (x, error)
+    )
     counted = power >= power.max() * 1e-4
-    assert result == pytest.approx({
-        "gain_db": 10 * np.log10(x.var() / error.var()), "mse": np.mean(error ** 2), "scored": len(x),
-        "segmental_gain_db": np.mean(10 * np.log10(power / noise)[counted]), "missing": 0})
+    assert result == pytest.approx(
+        {
+            "gain_db": 10 * np.log10(x.var() / error.var()),
+            "mse": np.mean(error**2),
+            "scored": len(x),
+            "segmental_gain_db": np.mean(10 * np.log10(power / noise)[counted]),
+            "missing": 0,
+        }
+    )
     assert running[999] == pytest.approx(10 * np.log10(x[:1000].var() / error[:1000].var()))
 
 
@@ -98,8 +135,12 @@ def test_schema_accepts_the_shipped_graphs_and_no_slips():
     validator = jsonschema.Draft7Validator(json.loads(foreflow("schema").stdout))
     for path in SHIPPED:
         validator.validate(yaml.safe_load(path.read_text()))
-    for node in ({"type": "rsl"}, {"type": "rls", "in": "x", "oder": 1}, {"type": "rls"},
-                 {"type": "rls", "in": "x", "forgetting": 2}):
+    for node in (
+        {"type": "rsl"},
+        {"type": "rls", "in": "x", "oder": 1},
+        {"type": "rls"},
+        {"type": "rls", "in": "x", "forgetting": 2},
+    ):
         assert not validator.is_valid({"nodes": {"y": node}})
 
 

@@ -12,8 +12,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ..support.program import (CLIP, PROGRAM, ROOT, VIRTUAL_MIC, foreflow, graph, read_wav, size_of,
-                               started, wait_for, write_wav)
+from ..support.program import (
+    CLIP,
+    PROGRAM,
+    ROOT,
+    VIRTUAL_MIC,
+    foreflow,
+    graph,
+    read_wav,
+    size_of,
+    started,
+    wait_for,
+    write_wav,
+)
 
 pytestmark = pytest.mark.unsanitized
 SPEECH = read_wav(CLIP)[6000:30000]
@@ -39,8 +50,19 @@ class Capture:
 @contextlib.contextmanager
 def capturing(*words, **options):
     announce = 'echo $$ $VIRTUAL_MIC_PID $VIRTUAL_MIC_DONE $PULSE_SERVER >ids; exec "$@"'
-    with started(VIRTUAL_MIC, write_wav("played.wav", SPEECH), "sh", "-c", announce, "sh", PROGRAM, *words,
-                 "--summary", "summary.json", **options) as wrapper:
+    with started(
+        VIRTUAL_MIC,
+        write_wav("played.wav", SPEECH),
+        "sh",
+        "-c",
+        announce,
+        "sh",
+        PROGRAM,
+        *words,
+        "--summary",
+        "summary.json",
+        **options,
+    ) as wrapper:
         yield Capture(wrapper)
 
 
@@ -60,12 +82,16 @@ def test_clip_arrives_bit_exact_through_a_reload():
         Path("graph.yaml").write_text(text.replace("prnn_module", "prnn_modul", 1))
         assert b"did you mean" in capture.wrapper.stderr.readline()
         assert b"still running" in capture.wrapper.stderr.readline()
-        Path("graph.yaml").write_text(text + "  extra: {type: metrics, target: mic, prediction: m1}\n")
+        Path("graph.yaml").write_text(
+            text + "  extra: {type: metrics, target: mic, prediction: m1}\n"
+        )
         assert b"reloaded" in capture.wrapper.stderr.readline()
         result = capture.finish()
     np.testing.assert_array_equal(heard(), SPEECH)
     assert result["dropped_frames"] == 0 and result["latency"]["p99_us"] > 0
-    assert result["frames"] == len(read_wav("recording.wav")) == result["metrics"]["score"]["scored"]
+    assert (
+        result["frames"] == len(read_wav("recording.wav")) == result["metrics"]["score"]["scored"]
+    )
     assert 0 < result["metrics"]["extra"]["scored"] < result["frames"]
 
 
@@ -87,10 +113,16 @@ def test_compare_needs_no_graph_and_has_a_live_view():
 
 def test_speaker_plays_bit_exact_to_the_last_sample():
     graph("x: {type: audio_in, path: played.wav}", "y: {type: speaker, in: x, device: def}")
-    script = ('parec -d speaker.monitor --format=s16le --rate=16000 --channels=1 --latency-msec=20 >heard.s16 & '
-              'until [ -s heard.s16 ]; do sleep 0.05; done; "$0" devices >devices && "$0" run graph.yaml; '
-              'status=$?; sleep 0.3; kill $!; exit $status')
-    with started(VIRTUAL_MIC, write_wav("played.wav", SPEECH), "sh", "-c", script, PROGRAM) as wrapper:
+    script = (
+        "parec -d speaker.monitor --format=s16le --rate=16000 --channels=1 "
+        "--latency-msec=20 >heard.s16 & "
+        "until [ -s heard.s16 ]; do sleep 0.05; done; "
+        '"$0" devices >devices && "$0" run graph.yaml; '
+        "status=$?; sleep 0.3; kill $!; exit $status"
+    )
+    with started(
+        VIRTUAL_MIC, write_wav("played.wav", SPEECH), "sh", "-c", script, PROGRAM
+    ) as wrapper:
         assert wrapper.wait(30) == 0
     np.testing.assert_array_equal(np.trim_zeros(np.fromfile("heard.s16", "<i2")), SPEECH)
     assert "default" in Path("devices").read_text()
@@ -103,7 +135,7 @@ def test_lost_sound_server_fails_promptly_and_keeps_the_recording(number):
         os.kill(capture.server, number)
         assert capture.wrapper.wait(5) == 1
         assert b"has stopped" in capture.wrapper.stderr.read()
-    assert len(heard()) > 1000 and heard().tolist() == SPEECH[:len(heard())].tolist()
+    assert len(heard()) > 1000 and heard().tolist() == SPEECH[: len(heard())].tolist()
     assert json.loads(Path("summary.json").read_text())["frames"] == len(read_wav("recording.wav"))
 
 
@@ -124,7 +156,11 @@ def test_slow_graph_drops_frames_and_says_so():
 
 def test_no_device_is_one_line():
     Path("alsa.conf").write_text("pcm.!default { type hw; card 31 }\n")
-    silent = {**os.environ, "ALSA_CONFIG_PATH": os.path.abspath("alsa.conf"), "JACK_NO_START_SERVER": "1",
-              "JACK_DEFAULT_SERVER": f"absent{os.getpid()}"}
+    silent = {
+        **os.environ,
+        "ALSA_CONFIG_PATH": os.path.abspath("alsa.conf"),
+        "JACK_NO_START_SERVER": "1",
+        "JACK_DEFAULT_SERVER": f"absent{os.getpid()}",
+    }
     lines = foreflow("predict", "mic", status=2, env=silent).stderr.splitlines()
     assert len(lines) == 1 and "no sound input device" in lines[0]

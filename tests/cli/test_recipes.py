@@ -19,8 +19,11 @@ def test_noise_cancelling():
 
 
 def test_reference_that_comes_late_gets_advice_that_works():
-    path = graph(f"echo: {{type: audio_in, path: {CLIP}}}", "late: {type: delay, in: echo, samples: 40}",
-                 "c: {type: canceller, microphone: echo, reference: late, order: 32, step: 1, skip: 1s}")
+    path = graph(
+        f"echo: {{type: audio_in, path: {CLIP}}}",
+        "late: {type: delay, in: echo, samples: 40}",
+        "c: {type: canceller, microphone: echo, reference: late, order: 32, step: 1, skip: 1s}",
+    )
     assert "delay the microphone by 48 frames" in summary("run", path)["warnings"][0]
     mended = summary("run", path, "--set", "c.delay=48")
     assert mended["warnings"] == [] and mended["metrics"]["c/meter"]["echo_reduction_db"] > 25
@@ -42,7 +45,7 @@ def test_adpcm_decodes_exactly_from_the_codes(bits, least_snr):
     both = "--set", f"bits={bits}", "--set", "codes=codes.csv", "--set", "sound.format=f64"
     quality = summary("run", "examples/adpcm_encode", *both, "--duration", 1)["metrics"]["quality"]
     assert quality["segmental_snr_db"] > least_snr
-    assert set(columns(Path("codes.csv").read_bytes()).flat) == set(range(2 ** bits))
+    assert set(columns(Path("codes.csv").read_bytes()).flat) == set(range(2**bits))
     foreflow("run", "examples/adpcm_decode", *both)
     assert Path("decoded.wav").read_bytes() == Path("encoded.wav").read_bytes()
 

@@ -10,10 +10,25 @@ from ..support.program import BUILD, ROOT
 
 
 def virtual_environment(folder, requirement):
-    subprocess.run([sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder],
+        check=True,
+    )
     python = folder / "bin/python"
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", requirement],
-                   check=True, env={**os.environ, "PYTHONPATH": "", "CCACHE_BASEDIR": str(folder.parents[2])})
+    subprocess.run(
+        [
+            python,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-index",
+            "--no-build-isolation",
+            requirement,
+        ],
+        check=True,
+        env={**os.environ, "PYTHONPATH": "", "CCACHE_BASEDIR": str(folder.parents[2])},
+    )
     return python
 
 
@@ -47,12 +62,24 @@ def git_url(tmp_path_factory):
 @pytest.fixture
 def shell(prefix, wheel_python):
     """Runs a script as a user who has installed the package and the wheel."""
-    environment = {**os.environ, "PYTHONPATH": "", "CMAKE_PREFIX_PATH": str(prefix), "PREFIX": str(prefix),
-                   "PATH": f"{prefix}/bin:{wheel_python.parent}:{os.environ['PATH']}"}
+    environment = {
+        **os.environ,
+        "PYTHONPATH": "",
+        "CMAKE_PREFIX_PATH": str(prefix),
+        "PREFIX": str(prefix),
+        "PATH": f"{prefix}/bin:{wheel_python.parent}:{os.environ['PATH']}",
+    }
 
     def run(script, wrapper=(), status=0):
-        done = subprocess.run([*wrapper, "bash", "-euo", "pipefail", "-c", script], env=environment,
-                              stdin=subprocess.DEVNULL, capture_output=True)
-        assert done.returncode == status, f"{script}\n{done.stdout[-2000:]}\n{done.stderr.decode()[-4000:]}"
+        done = subprocess.run(
+            [*wrapper, "bash", "-euo", "pipefail", "-c", script],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+        assert (
+            done.returncode == status
+        ), f"{script}\n{done.stdout[-2000:]}\n{done.stderr.decode()[-4000:]}"
         return done.stdout if status == 0 else done.stderr
+
     return run

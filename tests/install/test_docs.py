@@ -9,12 +9,25 @@ import pytest
 from ..support.program import CLIP, ROOT, VIRTUAL_MIC
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/recipes.md", "docs/python.md",
-                                  "docs/migrating.md", "docs/graphs.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/recipes.md",
+        "docs/python.md",
+        "docs/migrating.md",
+        "docs/graphs.md",
+    ],
+)
 def test_samples(page, shell):
-    shell(f"cp {CLIP} speech.wav; cp $PREFIX/share/foreflow/data/speech/*_2.wav other.wav; "
-          "cp $PREFIX/share/foreflow/data/tanks.csv .")
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+    shell(
+        f"cp {CLIP} speech.wav; cp $PREFIX/share/foreflow/data/speech/*_2.wav other.wav; "
+        "cp $PREFIX/share/foreflow/data/tanks.csv ."
+    )
+    blocks = re.findall(
+        r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
     python = ""
     for language, text in blocks:
         if name := re.match(r"(?:#|//) ([\w/]+\.\w+)\n", text):

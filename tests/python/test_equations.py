@@ -5,12 +5,17 @@ import pytest
 
 import foreflow
 
-TRAINERS = [{"trainer": "sg", "step": 0.02}, {"trainer": "nsg", "step": 0.3, "regularization": 0.1},
-            {"trainer": "gauss_newton", "forgetting": 0.995, "regularization": 2.0}]
+TRAINERS = [
+    {"trainer": "sg", "step": 0.02},
+    {"trainer": "nsg", "step": 0.3, "regularization": 0.1},
+    {"trainer": "gauss_newton", "forgetting": 0.995, "regularization": 2.0},
+]
 
 
 def signal(frames=150, seed=0):
-    return 0.5 * np.sin(np.arange(frames) / 2) + 0.1 * np.random.default_rng(seed).normal(size=frames)
+    return 0.5 * np.sin(np.arange(frames) / 2) + 0.1 * np.random.default_rng(seed).normal(
+        size=frames
+    )
 
 
 def window(x, newest, length):
@@ -26,7 +31,12 @@ def make_trainer(size, trainer, step=0, forgetting=1, regularization=0):
         if trainer == "gauss_newton":
             matrix = forgetting * matrix + gradients.T * weights @ gradients
             return np.linalg.solve(matrix, total)
-        return step * total / (1 if trainer == "sg" else regularization + weights @ (gradients ** 2).sum(1))
+        return (
+            step
+            * total
+            / (1 if trainer == "sg" else regularization + weights @ (gradients**2).sum(1))
+        )
+
     return change
 
 
@@ -41,17 +51,31 @@ def prnn_frames(x, w, modules, emphasis, slope):
                 r[0], dr[0] = y[i + 1, 0], dy[i + 1, 0]
             u = np.r_[window(x, n - i - 1, order), 1, r]
             y[i] = np.tanh(slope * w @ u)
-            dy[i] = (slope * (1 - y[i] ** 2))[:, None] * (w[:, -neurons:] @ dr + np.kron(np.eye(neurons), u))
+            dy[i] = (slope * (1 - y[i] ** 2))[:, None] * (
+                w[:, -neurons:] @ dr + np.kron(np.eye(neurons), u)
+            )
         yield y[0, 0], (window(x, n, modules) - y[:, 0], dy[:, 0], emphasis ** np.arange(modules))
 
 
 @pytest.mark.parametrize("training", TRAINERS, ids=lambda training: training["trainer"])
-@pytest.mark.parametrize("modules, neurons, order", [(1, 1, 1), (3, 2, 12), (2, 5, 3), (4, 3, 9), (2, 11, 2)])
+@pytest.mark.parametrize(
+    "modules, neurons, order", [(1, 1, 1), (3, 2, 12), (2, 5, 3), (4, 3, 9), (2, 11, 2)]
+)
 def test_prnn(modules, neurons, order, training):
     x = signal()
     w = np.random.default_rng(1).uniform(-0.2, 0.2, (neurons, order + 1 + neurons))
-    found = foreflow.predict(x, "prnn", modules=modules, neurons=neurons, order=order, weights=w, emphasis=1.2,
-                             slope=0.8, scaling="none", **training)
+    found = foreflow.predict(
+        x,
+        "prnn",
+        modules=modules,
+        neurons=neurons,
+        order=order,
+        weights=w,
+        emphasis=1.2,
+        slope=0.8,
+        scaling="none",
+        **training,
+    )
     change, expected = make_trainer(w.size, **training), []
     for prediction, terms in prnn_frames(x, w, modules, 1.2, 0.8):
         expected.append(prediction)
@@ -61,25 +85,45 @@ def test_prnn(modules, neurons, order, training):
 
 def test_pretraining():
     x, w = signal(), np.random.default_rng(1).uniform(-0.2, 0.2, (2, 7))
-    found = foreflow.predict(x, "prnn", modules=3, order=4, weights=w, emphasis=0.9, scaling="none",
-                             pretrain_samples=40, pretrain_epochs=5, **TRAINERS[0])
+    found = foreflow.predict(
+        x,
+        "prnn",
+        modules=3,
+        order=4,
+        weights=w,
+        emphasis=0.9,
+        scaling="none",
+        pretrain_samples=40,
+        pretrain_epochs=5,
+        **TRAINERS[0],
+    )
     change, expected = make_trainer(w.size, **TRAINERS[0]), []
     for n, (prediction, terms) in enumerate(prnn_frames(x, w, 3, 0.9, 1)):
         expected.append(prediction)
         w += change(*terms).reshape(w.shape)
         for _ in range(5 if n == 39 else 0):
-            w += 0.01 * sum(change(*past) for _, past in prnn_frames(x[:40], w, 3, 0.9, 1)).reshape(w.shape)
+            w += 0.01 * sum(change(*past) for _, past in prnn_frames(x[:40], w, 3, 0.9, 1)).reshape(
+                w.shape
+            )
     np.testing.assert_allclose(found, expected, atol=1e-9, rtol=0)
 
 
 def subgraph(**node):
-    return foreflow.Graph({"inputs": ["x", "d"], "outputs": {"out": "y"},
-                           "nodes": {"y": {"in": "x", "target": "d", "scaling": "none", **node}}}, channels=[3, 4])
+    return foreflow.Graph(
+        {
+            "inputs": ["x", "d"],
+            "outputs": {"out": "y"},
+            "nodes": {"y": {"in": "x", "target": "d", "scaling": "none", **node}},
+        },
+        channels=[3, 4],
+    )
 
 
 @pytest.mark.parametrize("training", TRAINERS, ids=lambda training: training["trainer"])
 def test_mimo_combiner(training):
-    x, d = np.random.default_rng(2).normal(0, 0.3, (150, 3)), np.stack([signal(seed=s) / 4 for s in range(4)], 1)
+    x, d = np.random.default_rng(2).normal(0, 0.3, (150, 3)), np.stack(
+        [signal(seed=s) / 4 for s in range(4)], 1
+    )
     orders = [0, 1, 2, 3]
     found = subgraph(type="iir_combiner", feedback=orders, **training).process(x[:30], d[:30])
     for column, order in enumerate(orders):
@@ -89,7 +133,7 @@ def test_mimo_combiner(training):
             regressors = np.r_[window(y, n - 1, order), x[n]]
             y.append(theta @ regressors)
             h.insert(0, regressors + sum(a * past for a, past in zip(theta[:order], h)))
-            theta = theta + change(d[n, column:column + 1] - y[-1], h[0][None], np.ones(1))
+            theta = theta + change(d[n, column : column + 1] - y[-1], h[0][None], np.ones(1))
         np.testing.assert_allclose(found[:, column], y, atol=1e-9, rtol=0)
 
 
@@ -112,9 +156,19 @@ def test_affine_projection_and_leakage():
     for n in range(len(x)):
         rows = np.array([window(x, n - 1 - k, 5) for k in range(3)])
         expected.append(w @ rows[0])
-        w = 0.99 * w + 0.4 * rows.T @ np.linalg.solve(rows @ rows.T + 0.01 * np.eye(3), window(x, n, 3) - rows @ w)
-    found = foreflow.predict(x, "apa", order=5, projections=3, step=0.4, regularization=0.01, leakage=0.01,
-                             scaling="none")
+        w = 0.99 * w + 0.4 * rows.T @ np.linalg.solve(
+            rows @ rows.T + 0.01 * np.eye(3), window(x, n, 3) - rows @ w
+        )
+    found = foreflow.predict(
+        x,
+        "apa",
+        order=5,
+        projections=3,
+        step=0.4,
+        regularization=0.01,
+        leakage=0.01,
+        scaling="none",
+    )
     np.testing.assert_allclose(found, expected, atol=1e-9, rtol=0)
 
 
@@ -126,5 +180,7 @@ def test_gngd():
         error = x[n] - expected[-1]
         epsilon -= 0.2 * 0.8 * error * last_error * (u @ last) / (last @ last + epsilon) ** 2
         w, last_error = w + 0.8 * error * u / (u @ u + epsilon), error
-    found = foreflow.predict(x, "gngd", order=5, step=0.8, regularization=1, adaptation=0.2, scaling="none")
+    found = foreflow.predict(
+        x, "gngd", order=5, step=0.8, regularization=1, adaptation=0.2, scaling="none"
+    )
     np.testing.assert_allclose(found, expected, atol=1e-9, rtol=0)

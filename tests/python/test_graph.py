@@ -28,29 +28,54 @@ def test_compare_gives_the_command_lines_scores():
     scores = foreflow.compare(SPEECH, rate=16000)
     expected = program.summary("compare", CLIP)["metrics"]
     assert list(scores)[0] == "auto"
-    assert scores == {name: {key: row[key] for key in scores[name]} for name, row in expected.items()}
+    assert scores == {
+        name: {key: row[key] for key in scores[name]} for name, row in expected.items()
+    }
 
 
-@pytest.mark.parametrize("convert", [
-    list, lambda x: x.astype(">i4"), lambda x: x.astype("float32"), lambda x: x.astype("longdouble"),
-    lambda x: np.repeat(x, 3)[::3], lambda x: x[::-1].copy()[::-1], lambda x: np.ma.array(x)])
+@pytest.mark.parametrize(
+    "convert",
+    [
+        list,
+        lambda x: x.astype(">i4"),
+        lambda x: x.astype("float32"),
+        lambda x: x.astype("longdouble"),
+        lambda x: np.repeat(x, 3)[::3],
+        lambda x: x[::-1].copy()[::-1],
+        lambda x: np.ma.array(x),
+    ],
+)
 def test_any_real_dtype_and_stride(convert):
     x = read_wav(CLIP)[6000:6500]
-    np.testing.assert_array_equal(foreflow.predict(convert(x), "rls"), foreflow.predict(x.astype(float), "rls"))
+    np.testing.assert_array_equal(
+        foreflow.predict(convert(x), "rls"), foreflow.predict(x.astype(float), "rls")
+    )
 
 
 def test_channels_and_masks():
     x = np.asfortranarray(SPEECH[:900].reshape(3, 300).T)
-    np.testing.assert_array_equal(foreflow.predict(x, "nlms")[:, 2], foreflow.predict(x[:, 2], "nlms"))
+    np.testing.assert_array_equal(
+        foreflow.predict(x, "nlms")[:, 2], foreflow.predict(x[:, 2], "nlms")
+    )
     masked = np.ma.masked_greater(x[:, 0], x[:, 0].mean())
-    np.testing.assert_array_equal(foreflow.predict(masked, "rls"), foreflow.predict(masked.filled(np.nan), "rls"))
+    np.testing.assert_array_equal(
+        foreflow.predict(masked, "rls"), foreflow.predict(masked.filled(np.nan), "rls")
+    )
 
 
 def test_dict_graph_with_several_outputs_and_metrics():
-    graph = foreflow.Graph({
-        "params": {"order": 2}, "inputs": ["x"], "outputs": {"error": "p.error", "out": "p", "w": "p.weights"},
-        "nodes": {"p": {"type": "nlms", "in": "x", "order": "$order"},
-                  "score": {"type": "metrics", "target": "x", "prediction": "p"}}}, order=5)
+    graph = foreflow.Graph(
+        {
+            "params": {"order": 2},
+            "inputs": ["x"],
+            "outputs": {"error": "p.error", "out": "p", "w": "p.weights"},
+            "nodes": {
+                "p": {"type": "nlms", "in": "x", "order": "$order"},
+                "score": {"type": "metrics", "target": "x", "prediction": "p"},
+            },
+        },
+        order=5,
+    )
     outputs = graph.process_all(SPEECH)
     assert graph.outputs == {"out": 1, "error": 1, "w": 5}
     np.testing.assert_array_equal(SPEECH - outputs["out"], outputs["error"])
@@ -81,7 +106,9 @@ def test_state_of_format_1_still_loads():
     folder = ROOT / "tests/fixtures/state"
     graph = foreflow.Graph(folder / "every_node.yaml", rate=8000)
     graph.restore((folder / "version1.state").read_bytes())
-    np.testing.assert_allclose(graph.process(SPEECH[8300:8320]), np.loadtxt(folder / "version1.next.csv"), atol=1e-8)
+    np.testing.assert_allclose(
+        graph.process(SPEECH[8300:8320]), np.loadtxt(folder / "version1.next.csv"), atol=1e-8
+    )
 
 
 def test_errors_are_the_command_lines():
@@ -99,6 +126,7 @@ def test_long_call_releases_the_gil_and_answers_ctrl_c():
     def interrupt():
         time.sleep(0.1)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
     graph, x = foreflow.Graph("rls", order=1000), np.resize(SPEECH, 2_000_000)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):

@@ -23,13 +23,18 @@ def files():
 
 
 def test_same_table_as_the_command_line(files):
-    table = program.foreflow("sweep", "rls", *files, "--grid", "order=4,8,12", "--grid", "forgetting=0.99,0.995")
+    table = program.foreflow(
+        "sweep", "rls", *files, "--grid", "order=4,8,12", "--grid", "forgetting=0.99,0.995"
+    )
     expected = list(csv.DictReader(io.StringIO(table.stdout.decode())))
     rows = foreflow.sweep("rls", files, GRID)
     assert len(rows) == len(expected) == 18
     for row, cells in zip(rows, expected):
         assert list(row) == list(cells)
-        assert row == {key: type(row[key])(cell) if cell or row[key] == "" else None for key, cell in cells.items()}
+        assert row == {
+            key: type(row[key])(cell) if cell or row[key] == "" else None
+            for key, cell in cells.items()
+        }
 
 
 def test_resumes_from_a_checkpoint_that_was_cut_short(files):
@@ -48,12 +53,34 @@ def test_cluster_that_loses_a_worker(files):
     local = "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     grid = {"order": range(8, 28)}
     with contextlib.ExitStack() as stack:
+
         def start(role, *words):
-            return stack.enter_context(started(sys.executable, "-m", f"distributed.cli.dask_{role}", *words, *local,
-                                               stderr=stack.enter_context(open(f"{role}.log", "a"))))
+            return stack.enter_context(
+                started(
+                    sys.executable,
+                    "-m",
+                    f"distributed.cli.dask_{role}",
+                    *words,
+                    *local,
+                    stderr=stack.enter_context(open(f"{role}.log", "a")),
+                )
+            )
+
         start("scheduler", "--host", address)
-        workers = [start("worker", address, "--host", "127.0.0.1", "--no-nanny", "--nthreads", 1,
-                         "--local-directory", ".") for _ in range(2)]
+        workers = [
+            start(
+                "worker",
+                address,
+                "--host",
+                "127.0.0.1",
+                "--no-nanny",
+                "--nthreads",
+                1,
+                "--local-directory",
+                ".",
+            )
+            for _ in range(2)
+        ]
         client = stack.enter_context(distributed.Client(address, timeout=60))
         client.wait_for_workers(2)
         recorded = []
@@ -62,6 +89,7 @@ def test_cluster_that_loses_a_worker(files):
             wait_for(lambda: program.size_of("journal") > 1000)
             workers[0].kill()
             recorded.append(len(Path("journal").read_text().splitlines()))
+
         killer = threading.Thread(target=kill_one)
         killer.start()
         rows = foreflow.sweep("prnn", files, grid, client=client, checkpoint="journal")

@@ -18,8 +18,15 @@ def table(path):
     return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
 
 
-@pytest.mark.parametrize("predictor, least", [("auto", (17.0, 17.9)), ("speech_fast", (15.72, 16.65)),
-                                              ("rls", (14.0, 14.8)), ("prnn", (12.0, 12.5))])
+@pytest.mark.parametrize(
+    "predictor, least",
+    [
+        ("auto", (17.0, 17.9)),
+        ("speech_fast", (15.72, 16.65)),
+        ("rls", (14.0, 14.8)),
+        ("prnn", (12.0, 12.5)),
+    ],
+)
 def test_mean_gain_on_speech(predictor, least):
     mean = summary("compare", *CLIPS, "--with", predictor, "--skip", 0)["metrics"][predictor]
     assert mean["gain_db"] >= least[0] and mean["segmental_gain_db"] >= least[1]
@@ -27,17 +34,31 @@ def test_mean_gain_on_speech(predictor, least):
 
 def test_auto_is_ahead_of_tuned_sac_on_every_clip():
     for sac in table(DATA / "speech/sac.tsv")[:-1]:
-        ours = summary("compare", DATA / "speech" / sac["clip"], "--with", "auto", "--skip", 0)["metrics"]["auto"]
+        ours = summary("compare", DATA / "speech" / sac["clip"], "--with", "auto", "--skip", 0)[
+            "metrics"
+        ]["auto"]
         assert ours["gain_db"] > float(sac["tuned_gain_db"])
         assert ours["segmental_gain_db"] > float(sac["tuned_segmental_db"])
 
 
 def test_santa_fe():
-    assert summary("compare", DATA / "series/santafe.dat", "--skip", 1000)["metrics"]["auto"]["gain_db"] >= 24
+    assert (
+        summary("compare", DATA / "series/santafe.dat", "--skip", 1000)["metrics"]["auto"][
+            "gain_db"
+        ]
+        >= 24
+    )
 
 
-@pytest.mark.parametrize("words", ["co2.csv", "sunspots.csv", "santafe.dat",
-                                   *(f"cascaded_tanks.csv --column {n}" for n in range(1, 5))])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "co2.csv",
+        "sunspots.csv",
+        "santafe.dat",
+        *(f"cascaded_tanks.csv --column {n}" for n in range(1, 5)),
+    ],
+)
 def test_auto_keeps_up_with_every_other_row(words):
     name, *options = words.split()
     rows = summary("compare", DATA / "series" / name, *options)["metrics"]
@@ -46,12 +67,17 @@ def test_auto_keeps_up_with_every_other_row(words):
 
 
 def test_adpcm_beats_g721():
-    scores = [summary("run", "examples/adpcm_encode", "--set", f"input={clip}")["metrics"]["quality"]
-              for clip in CLIPS if clip.name.startswith("8k")]
+    scores = [
+        summary("run", "examples/adpcm_encode", "--set", f"input={clip}")["metrics"]["quality"]
+        for clip in CLIPS
+        if clip.name.startswith("8k")
+    ]
     assert np.mean([score["segmental_snr_db"] for score in scores]) >= 25.7 + 2
 
 
-@pytest.mark.parametrize("entry", table(DATA / "wav-formats/expected.tsv"), ids=lambda entry: entry["file"])
+@pytest.mark.parametrize(
+    "entry", table(DATA / "wav-formats/expected.tsv"), ids=lambda entry: entry["file"]
+)
 def test_wav_format_is_read_right_or_refused(entry):
     path = DATA / "wav-formats" / entry["file"]
     copy = graph(f"x: {{type: audio_in, path: {path}}}", "y: {type: raw_out, in: x, path: '-'}")

@@ -20,8 +20,9 @@ VIRTUAL_MIC = str(ROOT / "tests/support/with-virtual-mic")
 
 
 def foreflow(*words, status=0, stdin=b"", **options):
-    done = subprocess.run([PROGRAM, *map(str, words)], input=stdin, capture_output=True,
-                          timeout=300, **options)
+    done = subprocess.run(
+        [PROGRAM, *map(str, words)], input=stdin, capture_output=True, timeout=300, **options
+    )
     done.stderr = done.stderr.decode(errors="replace")
     assert done.returncode == status, done.stderr
     return done
@@ -49,7 +50,9 @@ def graph(*nodes, name="graph.yaml"):
 def columns(csv):
     """The numbers of the program's own output."""
     lines = csv.decode().splitlines()[1:]
-    return np.array([[float(cell.strip('"') or "nan") for cell in line.split(",")] for line in lines])
+    return np.array(
+        [[float(cell.strip('"') or "nan") for cell in line.split(",")] for line in lines]
+    )
 
 
 def read_wav(path):
@@ -71,7 +74,9 @@ def gain(target, prediction):
 @contextlib.contextmanager
 def started(*line, **options):
     """A process that does not outlive the test."""
-    with subprocess.Popen(list(map(str, line)), **{"stderr": subprocess.PIPE, **options}) as process:
+    with subprocess.Popen(
+        list(map(str, line)), **{"stderr": subprocess.PIPE, **options}
+    ) as process:
         try:
             yield process
         finally:

@@ -10,15 +10,22 @@ from ._graph import Graph, checked_rate
 from ._values import Figures, GraphLike, Signal, channels_of, plain, samples
 
 
-def predict(x: ArrayLike, predictor: GraphLike = "auto", *, rate: Optional[float] = None,
-            **settings: Any) -> Signal:
+def predict(
+    x: ArrayLike, predictor: GraphLike = "auto", *, rate: Optional[float] = None, **settings: Any
+) -> Signal:
     """Each frame of `x` as predicted from those before it. For audio, give the `rate`."""
     signal = samples(x)
     return Graph(predictor, rate=rate, channels=channels_of(signal), **settings).process(signal)
 
 
-def forecast(x: ArrayLike, ahead: int, predictor: GraphLike = "auto", *,
-             rate: Optional[float] = None, **settings: Any) -> Signal:
+def forecast(
+    x: ArrayLike,
+    ahead: int,
+    predictor: GraphLike = "auto",
+    *,
+    rate: Optional[float] = None,
+    **settings: Any,
+) -> Signal:
     """The `ahead` frames that would follow `x`."""
     signal = samples(x)
     graph = Graph(predictor, rate=rate, channels=channels_of(signal), **settings)
@@ -26,8 +33,13 @@ def forecast(x: ArrayLike, ahead: int, predictor: GraphLike = "auto", *,
     return graph.forecast(ahead)
 
 
-def compare(x: ArrayLike, predictors: Sequence[str] = (), *, rate: Optional[float] = None,
-            skip: Union[int, str] = 1) -> dict[str, Figures]:
+def compare(
+    x: ArrayLike,
+    predictors: Sequence[str] = (),
+    *,
+    rate: Optional[float] = None,
+    skip: Union[int, str] = 1,
+) -> dict[str, Figures]:
     """The scores of `foreflow compare`, best first. `predictors` are written as after --with."""
     names = [predictors] if isinstance(predictors, str) else [str(name) for name in predictors]
     rows = _engine.compare(samples(x), names, checked_rate(rate), str(skip))

@@ -37,12 +37,20 @@ class Graph:
     a subgraph is named "node.parameter".
     """
 
-    def __init__(self, graph: GraphLike = "auto", *, rate: Optional[float] = None,
-                 channels: Union[int, Sequence[int]] = 1, **settings: Any) -> None:
+    def __init__(
+        self,
+        graph: GraphLike = "auto",
+        *,
+        rate: Optional[float] = None,
+        channels: Union[int, Sequence[int]] = 1,
+        **settings: Any,
+    ) -> None:
         widths = [int(width) for width in np.atleast_1d(channels)]
         if not all(1 <= width <= _MOST_CHANNELS for width in widths):
-            raise _engine.Refusal(f"there must be 1 to {_MOST_CHANNELS} channels, not {channels}; "
-                                  "arrays have the shape (frames, channels)")
+            raise _engine.Refusal(
+                f"there must be 1 to {_MOST_CHANNELS} channels, not {channels}; "
+                "arrays have the shape (frames, channels)"
+            )
         self._blueprint = _Blueprint(Recipe.of(graph), settings, checked_rate(rate), widths)
         self._engine = self._blueprint.build()
 
@@ -97,12 +105,17 @@ class Graph:
         self._engine.restore(state)
 
     def __getstate__(self) -> Mapping[str, Any]:
-        return {**vars(self._blueprint), "recipe": tuple(self._blueprint.recipe),
-                "state": self.save(), "live": self._engine.settings()}
+        return {
+            **vars(self._blueprint),
+            "recipe": tuple(self._blueprint.recipe),
+            "state": self.save(),
+            "live": self._engine.settings(),
+        }
 
     def __setstate__(self, stored: Mapping[str, Any]) -> None:
-        self._blueprint = _Blueprint(Recipe(*stored["recipe"]), stored["settings"], stored["rate"],
-                                     stored["channels"])
+        self._blueprint = _Blueprint(
+            Recipe(*stored["recipe"]), stored["settings"], stored["rate"], stored["channels"]
+        )
         self._engine = self._blueprint.build()
         self.restore(stored["state"])
         for name, value in stored["live"].items():

@@ -23,7 +23,7 @@ class Journal:
         text = self._path.read_text(encoding="ascii", errors="replace")
         if not text.startswith(_HEADER):
             raise _engine.Refusal(f"{path}: this is not the checkpoint of a sweep; name a new file")
-        whole = text[:text.rindex("\n") + 1]  # A kill may have cut the last line short.
+        whole = text[: text.rindex("\n") + 1]  # A kill may have cut the last line short.
         os.truncate(self._path, len(whole))
         self.results.update(json.loads(line) for line in whole.splitlines()[1:])
 

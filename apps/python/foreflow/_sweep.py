@@ -23,7 +23,8 @@ class _Trial(NamedTuple):
 
     def run(self, cancelled: Optional[_engine.Flag] = None) -> Row:
         figures, error, warning = _engine.run_trial(
-            *self.recipe, self.file, self.settings, self.reading, cancelled or _engine.Flag(False))
+            *self.recipe, self.file, self.settings, self.reading, cancelled or _engine.Flag(False)
+        )
         return _outcome(figures, error, warning)
 
     def key(self) -> str:
@@ -37,8 +38,11 @@ class _Trial(NamedTuple):
 
 def _outcome(figures: Mapping[str, float], error: str, warning: str = "") -> Row:
     known = plain(figures)
-    return {**{name: known.get(name) for name in _engine.sweep_figures()},
-            "error": error, "warning": warning}
+    return {
+        **{name: known.get(name) for name in _engine.sweep_figures()},
+        "error": error,
+        "warning": warning,
+    }
 
 
 def _locally(trials: Mapping[int, _Trial]) -> Outcomes:
@@ -77,10 +81,20 @@ def _axis(name: str, values: Any) -> list[Any]:
     return list(values) if isinstance(values, Iterable) else [values]
 
 
-def sweep(graph: GraphLike, files: Union[Path, Iterable[Path]], grid: Mapping[str, Any], *,
-          client: Any = None, checkpoint: Optional[Path] = None, skip: Union[int, str] = 1,
-          column: Union[int, str] = "", channel: Union[int, str] = "", rate: Union[float, str] = "",
-          separator: str = "", decimal: str = "") -> list[Row]:
+def sweep(
+    graph: GraphLike,
+    files: Union[Path, Iterable[Path]],
+    grid: Mapping[str, Any],
+    *,
+    client: Any = None,
+    checkpoint: Optional[Path] = None,
+    skip: Union[int, str] = 1,
+    column: Union[int, str] = "",
+    channel: Union[int, str] = "",
+    rate: Union[float, str] = "",
+    separator: str = "",
+    decimal: str = "",
+) -> list[Row]:
     """The table of `foreflow sweep`, as a dict for each file and point of the grid.
 
     `grid` gives each parameter a list of values, or text such as "8,16" or "8:32:8". With a Dask
@@ -88,20 +102,26 @@ def sweep(graph: GraphLike, files: Union[Path, Iterable[Path]], grid: Mapping[st
     finished runs are recorded in that file and not repeated. A run that fails has its `error` set.
     """
     paths = [files] if isinstance(files, (str, os.PathLike)) else list(files)
-    axes = {name: {str(value): value for value in _axis(name, values)} for name, values in grid.items()}
-    options = dict(skip=skip, column=column, channel=channel, rate=rate, separator=separator,
-                   decimal=decimal)
+    axes = {
+        name: {str(value): value for value in _axis(name, values)} for name, values in grid.items()
+    }
+    options = dict(
+        skip=skip, column=column, channel=channel, rate=rate, separator=separator, decimal=decimal
+    )
     reading = {name: str(value) for name, value in options.items()}
     recipe = Recipe.of(graph)
-    points = _engine.sweep_trials([os.fspath(path) for path in paths],
-                                  [(name, list(values)) for name, values in axes.items()])
+    points = _engine.sweep_trials(
+        [os.fspath(path) for path in paths], [(name, list(values)) for name, values in axes.items()]
+    )
     trials = [_Trial(recipe, os.path.abspath(file), settings, reading) for file, settings in points]
     keys = [trial.key() for trial in trials]
 
     journal = Journal(checkpoint)
     outcomes = {i: journal.results[key] for i, key in enumerate(keys) if key in journal.results}
     pending = {i: trial for i, trial in enumerate(trials) if i not in outcomes}
-    with contextlib.closing(_locally(pending) if client is None else _on_cluster(pending, client)) as run:
+    with contextlib.closing(
+        _locally(pending) if client is None else _on_cluster(pending, client)
+    ) as run:
         for i, outcome in run:
             outcomes[i] = outcome
             if not outcome["error"]:
@@ -110,7 +130,14 @@ def sweep(graph: GraphLike, files: Union[Path, Iterable[Path]], grid: Mapping[st
     def row(i: int) -> Row:
         file, settings = points[i]
         # Workers have their own directories, so they were given absolute paths.
-        words = {name: outcomes[i][name].replace(trials[i].file, file) for name in ("error", "warning")}
-        return {"file": file, **{name: axes[name][text] for name, text in settings}, **outcomes[i], **words}
+        words = {
+            name: outcomes[i][name].replace(trials[i].file, file) for name in ("error", "warning")
+        }
+        return {
+            "file": file,
+            **{name: axes[name][text] for name, text in settings},
+            **outcomes[i],
+            **words,
+        }
 
     return [row(i) for i in range(len(trials))]

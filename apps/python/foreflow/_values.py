@@ -48,5 +48,7 @@ def channels_of(x: NDArray[Any]) -> int:
 def plain(figures: Mapping[str, float]) -> Figures:
     """As in the JSON summary: counts are whole, and what is undefined is None."""
     counts = ("scored", "missing", "flagged")
-    return {name: None if not math.isfinite(value) else int(value) if name in counts else value
-            for name, value in figures.items()}
+    return {
+        name: None if not math.isfinite(value) else int(value) if name in counts else value
+        for name, value in figures.items()
+    }

@@ -25,7 +25,9 @@ function costChart(results) {
   points.forEach((one, i) => {
     const named = i < MOST_PLOTTED;
     chart.append(svg("circle", { cx: x(costs[i]), cy: y(gains[i]), r: named ? 5 : 3, fill: named ? colourOf(i) : SIGNAL }, svg("title", {}, one.label)));
-    if (named && one.label.length < 16) chart.append(svg("text", { class: "name", x: x(costs[i]) + 9, y: y(gains[i]) + 4 }, one.label));
+    if (!named || one.label.length > 15) return;
+    const crowded = costs.slice(0, i).some((cost, j) => Math.abs(x(cost) - x(costs[i])) < 60 && y(gains[i]) - y(gains[j]) < 12);
+    chart.append(svg("text", { class: "name", x: x(costs[i]) + 9, y: y(gains[i]) + (crowded ? 16 : 4) }, one.label));
   });
   return chart;
 }
