@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "framework/core/node.hpp"
@@ -24,11 +25,15 @@ class Past {
 
   void push(std::span<const double> frame) {
     const std::size_t last = std::exchange(newest_, next(newest_));
-    if (frame.size() == 1 && !is_missing(frame[0])) [[likely]] {
-      return copy_frame(frame, &samples_[newest_]);
-    }
     for (std::size_t c = 0; c < frame.size(); ++c) {
-      samples_[newest_ + c] = is_missing(frame[c]) ? samples_[last + c] : frame[c];
+      // As an integer, a sample gets from a store to the next load in half the time, and in a
+      // feedback loop that time is the cost.
+      constexpr auto infinity = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
+      auto bits = std::bit_cast<std::uint64_t>(frame[c]);
+      if (bits << 1 > infinity << 1) [[unlikely]] {  // missing
+        bits = std::bit_cast<std::uint64_t>(samples_[last + c]);
+      }
+      std::memcpy(&samples_[newest_ + c], &bits, sizeof bits);
     }
   }
 
