@@ -74,8 +74,9 @@ double eigen_prnn(const Signal& x) {
       outputs.col(i) = (1 + (-slopes.array()).exp()).inverse();
       slopes = outputs.col(i).array() * (1 - outputs.col(i).array());
       own.noalias() = weights.rightCols(neurons) * incoming;
-      for (Eigen::Index k = 0; k < neurons; ++k)
+      for (Eigen::Index k = 0; k < neurons; ++k) {
         own.row(k).segment(k * columns, columns) += u.transpose();
+      }
       own = slopes.asDiagonal() * own;
       h = own.row(0);
       gradient += emphasis * (sample(n - i) - outputs(0, i)) * h;

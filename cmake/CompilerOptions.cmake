@@ -24,6 +24,8 @@ endif()
 
 if(FOREFLOW_SANITIZE)
   add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  # Instrumented, GCC 12's own <regex> raises this warning.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   # Otherwise the heavily inlined kernels take minutes each to compile.
   set(hot_options -fno-sanitize-address-use-after-scope
                   $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)

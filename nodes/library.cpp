@@ -8,8 +8,9 @@ bool add_library_graphs() noexcept {
   const std::initializer_list<std::pair<std::string_view, std::string_view>> files{
 #include "library_graphs.inc"
   };
-  for (const auto& [name, yaml] : files)
+  for (const auto& [name, yaml] : files) {
     catalog().library.emplace(name.substr(0, name.rfind('.')), yaml);
+  }
   return true;
 }
 

@@ -244,8 +244,9 @@ std::function<void()> parse_command_line(std::span<char*> words) {
   }
   const auto* chosen =
       std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
-  if (app.get_subcommands().front()->get_option_no_throw("-o") && arguments.output.empty())
+  if (app.get_subcommands().front()->get_option_no_throw("-o") && arguments.output.empty()) {
     arguments.output.push_back('-');
+  }
   return [work = chosen->work, arguments, plugins] {
     std::ranges::for_each(plugins, load_plugin);
     work(arguments);

@@ -19,8 +19,9 @@ std::string ranking(const web::Section& section) {
   if (section.rate > 0) rows.front().emplace_back("x real time");
   for (const jobs::Result& result : results) {
     std::vector<std::string>& row = rows.emplace_back(1, result.label);
-    for (const char* name : {"gain_db", "segmental_gain_db", "mse"})
+    for (const char* name : {"gain_db", "segmental_gain_db", "mse"}) {
       row.push_back(figure_text(name, result.score.figures.at(name)));
+    }
     row.push_back(fixed(result.nanoseconds, 1));
     if (section.rate > 0) row.push_back(fixed(1e9 / (result.nanoseconds * section.rate), 0));
   }
@@ -30,8 +31,9 @@ std::string ranking(const web::Section& section) {
 std::string title_of(const std::string& input, const Summary& summary, const jobs::Result& any) {
   std::string title = fmt::format("{}: {} frames", input, summary.frames);
   if (summary.rate > 0) title += fmt::format(" at {} Hz", summary.rate);
-  if (const double gaps = any.score.figures.at("missing"); gaps > 0)
+  if (const double gaps = any.score.figures.at("missing"); gaps > 0) {
     title += fmt::format(", {} missing", gaps);
+  }
   if (summary.dropped_frames > 0) title += fmt::format(", {} dropped", summary.dropped_frames);
   return title;
 }
@@ -76,8 +78,9 @@ class Comparison {
                        {"metrics", metrics_of(means)},
                        {"inputs", inputs_}};
     if (!arguments_.summary.empty()) write_file(arguments_.summary, dump(summary, 2) + "\n");
-    if (!arguments_.report.empty())
+    if (!arguments_.report.empty()) {
       write_file(arguments_.report, web::report_page("Comparison", sections_));
+    }
   }
 
  private:

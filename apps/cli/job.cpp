@@ -28,8 +28,9 @@ void write_results(Session& session, const Arguments& arguments, bool quiet) {
   const Summary summary =
       session.summary(arguments.report.empty() ? Report::Detail::figures : Report::Detail::whole);
   warn(summary.warnings);
-  if (!arguments.save_state.empty())
+  if (!arguments.save_state.empty()) {
     write_file(arguments.save_state, Snapshot::of(session.graph()).encode());
+  }
   if (!arguments.summary.empty()) write_file(arguments.summary, summary.json());
   if (!arguments.report.empty()) write_file(arguments.report, report_of(summary, arguments.graph));
   print(describe(summary) + (arguments.profile ? describe_profile(summary) : ""),

@@ -54,8 +54,9 @@ Table entries_of(const NodeType& type) {
 
 Table library_entries() {
   Table rows;
-  for (const auto& [name, yaml] : catalog().library)
+  for (const auto& [name, yaml] : catalog().library) {
     rows.push_back({name, Description::from_text(yaml).summary});
+  }
   return rows;
 }
 
@@ -63,8 +64,9 @@ std::string markdown_rows(const Table& rows) {
   std::string text;
   for (const auto& row : rows) {
     text += "| `" + row.front() + "` |";
-    for (const std::string& cell : std::span(row).subspan(1))
+    for (const std::string& cell : std::span(row).subspan(1)) {
       text += " " + boost::replace_all_copy(cell, "|", "\\|") + " |";
+    }
     text += "\n";
   }
   return text;
@@ -111,12 +113,14 @@ std::string overview() {
 
 void nodes(const Arguments& arguments) {
   const std::string& name = arguments.graph;
-  if (arguments.markdown || name.empty())
+  if (arguments.markdown || name.empty()) {
     return print(arguments.markdown ? reference_page() : overview());
+  }
   if (catalog().library.contains(name)) return print(catalog().library.at(name));
   const auto type = catalog().types.find(name);
-  if (type == catalog().types.end())
+  if (type == catalog().types.end()) {
     refuse({}, "unknown type {}; {}", quote(name), suggest(name, catalog().names()));
+  }
   std::string text = fmt::format("{}: {}\n", name, type->second.help);
   for (const auto& entry : entries_of(type->second)) {
     const std::string preset =

@@ -16,8 +16,9 @@ class Experiments {
     const auto reader = io::one_channel(io::open_audio(clip_, {}), 0);
     std::vector<double> block(4096);
     for (auto count = reader->read(block); count != 0; count = reader->read(block)) {
-      for (const double sample : std::span(block).first(count.value_or(0)))
+      for (const double sample : std::span(block).first(count.value_or(0))) {
         peak_ = std::max(peak_, std::abs(sample));
+      }
     }
     if (peak_ == 0) refuse({clip_}, "this clip is silent");
   }
@@ -51,8 +52,9 @@ class Experiments {
       processor.process({&sample, 1}, {});
       Report report{Report::Detail::recent};
       network.report(report);
-      for (std::size_t i = 0; i < largest.size(); ++i)
+      for (std::size_t i = 0; i < largest.size(); ++i) {
         largest[i] = std::max(largest[i], std::abs(report.traces["influence"][i]));
+      }
       weight = std::max(weight, std::abs(report.traces["weights"][coupling_weight]));
     }
     return {largest, weight};

@@ -18,8 +18,9 @@ void add_output(Description& graph, const Arguments& arguments, const std::strin
   }
   graph.node("output", "csv_out",
              {{"in", Value::list({"input", "prediction", "error"})}, {"path", file}});
-  if (graph.nodes.find("input")->find("type")->text == "csv_in")
+  if (graph.nodes.find("input")->find("type")->text == "csv_in") {
     graph.nodes.items.back().set("time_from", "input");
+  }
 }
 
 /// Carries on from where `run` left the predictor.
@@ -32,8 +33,9 @@ std::string forecast(const jobs::Predictor& predictor, const Graph& run, std::si
   const std::vector<double> future = processor.forecast(frames);
 
   std::string csv = "ahead";
-  for (std::size_t c = 0; c < width; ++c)
+  for (std::size_t c = 0; c < width; ++c) {
     csv += width == 1 ? ",prediction" : fmt::format(",prediction[{}]", c + 1);
+  }
   for (std::size_t n = 0; n < frames; ++n) {
     csv +=
         fmt::format("\n{},{}", n + 1, fmt::join(std::span(future).subspan(n * width, width), ","));

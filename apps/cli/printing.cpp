@@ -60,8 +60,9 @@ std::string describe(const Summary& summary) {
                        figure.first.starts_with("seg") || figure.first == "missing");
     });
     std::vector<std::string>& row = rows.emplace_back(1, node.name);
-    for (const auto& [name, figure] : figures)
+    for (const auto& [name, figure] : figures) {
       row.push_back(name + " " + figure_text(name, figure));
+    }
   }
   std::string text = aligned(rows, SIZE_MAX) +
                      fmt::format("{} frames in {:.3f} s", summary.frames, summary.seconds);

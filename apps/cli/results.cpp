@@ -23,10 +23,12 @@ std::vector<FileUse> result_files(const Arguments& arguments) {
 std::vector<FileUse> all_files(const Arguments& arguments) {
   std::vector<FileUse> files = result_files(arguments);
   if (!arguments.output.empty()) files.push_back({arguments.output, Path::Use::write, "-o"});
-  for (const std::string& input : arguments.inputs)
+  for (const std::string& input : arguments.inputs) {
     files.push_back({input, Path::Use::read, "this command"});
-  if (names_a_file(arguments.graph))
+  }
+  if (names_a_file(arguments.graph)) {
     files.push_back({arguments.graph, Path::Use::read, "this command"});
+  }
   return files;
 }
 

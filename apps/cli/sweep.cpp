@@ -16,8 +16,9 @@ using jobs::Trial;
 
 std::string label_of(const Trial& trial) {
   std::string label;
-  for (const auto& [name, value] : trial.settings)
+  for (const auto& [name, value] : trial.settings) {
     label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+  }
   return label.empty() ? trial.result.label : label;
 }
 
@@ -32,17 +33,19 @@ std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::
     for (std::size_t t = point; t < trials.size(); t += points) {
       if (trials[t].done && trials[t].error.empty()) results.push_back({trials[t].result});
     }
-    if (!results.empty())
+    if (!results.empty()) {
       means.results.emplace_back(jobs::mean_results(results).front()).label =
           label_of(trials[point]);
+    }
   }
 
   std::vector<Trial> best;
   for (const Trial& trial : trials) {
     const bool usable =
         trial.done && trial.error.empty() && !is_missing(trial.result.score.figures.at("gain_db"));
-    if (usable && (best.empty() || best.front().file == trial.file))
+    if (usable && (best.empty() || best.front().file == trial.file)) {
       best.emplace_back(trial).done = false;
+    }
   }
   std::ranges::sort(best, std::greater{},
                     [](const Trial& trial) { return trial.result.score.figures.at("gain_db"); });
@@ -80,10 +83,12 @@ void sweep(const Arguments& arguments) {
   }
   if (failed == trials.size()) refuse({}, "{}", trials.front().error);
   write_file(arguments.output, jobs::sweep_csv(grid, trials));
-  if (!arguments.report.empty())
+  if (!arguments.report.empty()) {
     write_file(arguments.report, report_of(bench, trials, arguments.inputs.size()));
-  if (failed > 0)
+  }
+  if (failed > 0) {
     warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});
+  }
   if (done < trials.size()) warn({fmt::format("stopped after {} of {} runs", done, trials.size())});
 }
 

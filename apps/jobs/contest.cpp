@@ -42,8 +42,9 @@ std::vector<Result> Contest::results(const Summary& summary) const {
     Result& result = results.emplace_back(Result{entrant.label});
     for (const Summary::Entry& entry : summary.nodes) {
       if (entry.name == score_name(entrant.node)) result.score = entry.report;
-      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node)
+      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node) {
         result.nanoseconds += 1e9 * entry.seconds;
+      }
     }
     result.nanoseconds /= static_cast<double>(summary.frames);
   }

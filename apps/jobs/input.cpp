@@ -20,8 +20,9 @@ std::string peek(int descriptor) {
   if (count < 0 && pipe2(ends.data(), O_CLOEXEC) == 0) {
     const Descriptor reading(ends[0]);
     const Descriptor writing(ends[1]);
-    if (tee(descriptor, writing.get(), start.size(), 0) > 0)
+    if (tee(descriptor, writing.get(), start.size(), 0) > 0) {
       count = read(reading.get(), start.data(), start.size());
+    }
   }
   return {start.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }

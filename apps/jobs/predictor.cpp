@@ -131,11 +131,13 @@ std::string Predictor::yaml() const {
   for (Value& node : graph.nodes.items) {
     // The new file may lie elsewhere.
     const Value* type = node.find("type");
-    if (type && names_a_file(type->text))
+    if (type && names_a_file(type->text)) {
       node.set("type", fs::absolute(input_path(*type)).string());
+    }
     for (const Value& setting : node_.items) {
-      if (setting.key.starts_with(node.key + "."))
+      if (setting.key.starts_with(node.key + ".")) {
         node.set(setting.key.substr(node.key.size() + 1), setting);
+      }
     }
   }
   for (const Value& setting : node_.items) {

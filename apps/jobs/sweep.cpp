@@ -35,8 +35,9 @@ Axis parse_axis(const std::string& text) {
            quote(text), most_trials);
   }
   axis.second.clear();
-  for (int i = 0; i <= static_cast<int>(steps); ++i)
+  for (int i = 0; i <= static_cast<int>(steps); ++i) {
     axis.second.push_back(fmt::format("{:.12g}", first + (i * step)));
+  }
   return axis;
 }
 
@@ -49,15 +50,17 @@ std::vector<Trial> sweep_trials(const std::vector<std::string>& files,
       refuse({}, "the grid must list {} once, with at least one value", quote(axis.first));
     }
   }
-  if (count > most_trials)
+  if (count > most_trials) {
     refuse({}, "the sweep has {} runs, and the limit is {}; thin the grid", count, most_trials);
+  }
   std::vector<Trial> trials;
   trials.reserve(static_cast<std::size_t>(count));
   for (const std::string& file : files) trials.push_back({file, {}, skip});
   for (const auto& [name, values] : grid) {
     for (const Trial& trial : std::exchange(trials, {})) {
-      for (const std::string& value : values)
+      for (const std::string& value : values) {
         trials.emplace_back(trial).settings.emplace_back(name, value);
+      }
     }
   }
   return trials;

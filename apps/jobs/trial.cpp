@@ -19,8 +19,9 @@ Predictor Bench::configured(const std::vector<Assignment>& settings) const {
 void Bench::run(Trial& trial) const {
   if (cancelled && *cancelled) return;
   try {
-    if (trial.file == "-" || trial.file == "mic")
+    if (trial.file == "-" || trial.file == "mic") {
       refuse({}, "'{}' cannot be read more than once; name a file", trial.file);
+    }
     const Contest contest(source_for(trial.file, input), {configured(trial.settings)}, trial.skip);
     Session session(contest.graph, contest.options,
                     {.threads = 1,
@@ -52,8 +53,9 @@ void Bench::run(std::vector<Trial>& trials) const {
     }
   };
   std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(trials.size(), threads != 0 ? threads : usable_cores()))
+  while (helpers.size() + 1 < std::min(trials.size(), threads != 0 ? threads : usable_cores())) {
     helpers.emplace_back(work);
+  }
   work();
 }
 

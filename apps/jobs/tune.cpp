@@ -114,9 +114,10 @@ Settings search(Judge& judge, const std::vector<Knob>& knobs, const std::functio
 Tuning tune(const Bench& bench, const std::vector<std::string>& files,
             const std::vector<Knob>& knobs, const std::string& figure, std::size_t budget,
             const std::function<void(double)>& progress) {
-  if (knobs.empty())
+  if (knobs.empty()) {
     refuse({},
            "this predictor has no usual parameters to tune; name some with --param NAME=LOW:HIGH");
+  }
   const Split split = split_data(bench, files);
   Judge judge(bench, split.tuned, figure);
   const double before = judge({});
@@ -126,8 +127,9 @@ Tuning tune(const Bench& bench, const std::vector<std::string>& files,
   });
   if (!judge.any_ran && !judge.error.empty()) refuse({}, "{}", judge.error);
   if (judge(best) <= before) best.clear();
-  if (std::isinf(judge(best)))
+  if (std::isinf(judge(best))) {
     refuse({}, "{} is undefined on this data, so there is nothing to tune for", figure);
+  }
 
   Bench unstoppable = bench;
   unstoppable.cancelled = nullptr;

@@ -43,18 +43,21 @@ std::unique_ptr<Engine> make_engine(const std::string& name, const std::string& 
 }  // namespace
 
 Value to_value(py::handle object, std::size_t depth) {
-  if (depth > limits::yaml_depth)
+  if (depth > limits::yaml_depth) {
     refuse({}, "this is nested more than {} deep; flatten it", limits::yaml_depth);
+  }
   if (object.is_none()) return {};
   if (py::isinstance<py::dict>(object)) {
     Value map = Value::map();
-    for (const auto& [key, member] : object.cast<py::dict>())
+    for (const auto& [key, member] : object.cast<py::dict>()) {
       map.set(py::str(key), to_value(member, depth + 1));
+    }
     return map;
   }
   if (py::hasattr(object, "tolist")) return to_value(object.attr("tolist")(), depth + 1);
-  if (!py::isinstance<py::list>(object) && !py::isinstance<py::tuple>(object))
+  if (!py::isinstance<py::list>(object) && !py::isinstance<py::tuple>(object)) {
     return std::string(py::str(object));
+  }
   Value list = Value::list({});
   for (const py::handle item : object) list.items.push_back(to_value(item, depth + 1));
   return list;
@@ -67,8 +70,9 @@ Engine::Engine(const Description& description, const LoadOptions& options)
 }
 
 std::size_t Engine::frames_in(const std::vector<Samples>& arrays) const {
-  if (arrays.size() != inputs.size())
+  if (arrays.size() != inputs.size()) {
     refuse({}, "the graph has {} inputs but was given {}", inputs.size(), arrays.size());
+  }
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Samples& array = arrays[i];
     if (array.ndim() < 1 || array.ndim() > 2 ||
@@ -76,9 +80,10 @@ std::size_t Engine::frames_in(const std::vector<Samples>& arrays) const {
       refuse({}, "{} must have the shape (frames, {}){}", quote(inputs[i].name), inputs[i].width,
              inputs[i].width == 1 ? " or (frames,); for more, set 'channels'" : "");
     }
-    if (array.shape(0) != arrays[0].shape(0))
+    if (array.shape(0) != arrays[0].shape(0)) {
       refuse({}, "the inputs have {} and {} frames; make them equal", arrays[0].shape(0),
              array.shape(0));
+    }
   }
   return static_cast<std::size_t>(arrays[0].shape(0));
 }
@@ -100,10 +105,12 @@ std::vector<py::array> Engine::process(const std::vector<Samples>& arrays, std::
   const auto piece = 1 + static_cast<std::size_t>(ns_between_signal_checks / nanoseconds_);
   for (std::size_t done = 0; done < frames; done += piece) {
     const std::size_t count = std::min(piece, frames - done);
-    for (std::size_t i = 0; i < in.size(); ++i)
+    for (std::size_t i = 0; i < in.size(); ++i) {
       in[i] = {arrays[i].data() + (done * inputs[i].width), count * inputs[i].width};
-    for (std::size_t o = 0; o < out.size(); ++o)
+    }
+    for (std::size_t o = 0; o < out.size(); ++o) {
       out[o] = {destinations[o] + (done * outputs[o].width), count * outputs[o].width};
+    }
     if (static_cast<double>(count) * nanoseconds_ < least_ns_to_release) {
       if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
         processor_.process(in, out);

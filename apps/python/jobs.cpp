@@ -50,8 +50,9 @@ void bind_jobs(py::module_& module) {
   module.def("sweep_trials",
              [](const std::vector<std::string>& files, const std::vector<jobs::Axis>& grid) {
                std::vector<std::pair<std::string, std::vector<jobs::Assignment>>> trials;
-               for (const jobs::Trial& trial : jobs::sweep_trials(files, grid, ""))
+               for (const jobs::Trial& trial : jobs::sweep_trials(files, grid, "")) {
                  trials.emplace_back(trial.file, trial.settings);
+               }
                return trials;
              });
   module.def(

@@ -72,8 +72,9 @@ Dashboard::Dashboard(boost::asio::io_context& io, Session& session, std::uint16_
 
 void Dashboard::handle(const Request& request, HttpServer::Respond respond) {
   if (request.path == "/state") return send_state(std::move(respond));
-  if (request.path == "/control" && request.is_post)
+  if (request.path == "/control" && request.is_post) {
     return control(request.body, std::move(respond));
+  }
   if (request.path != "/") return respond({404, "text/plain", "Not found\n"});
   respond({200, "text/html",
            page("foreflow", asset("dashboard.html"),

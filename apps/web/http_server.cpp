@@ -110,8 +110,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 void accept(const std::shared_ptr<Site>& site) {
   site->acceptor.async_accept([site](error_code error, tcp::socket socket) {
     // Each exchange holds a share of the site.
-    if (!error && site.use_count() <= long{most_connections})
+    if (!error && site.use_count() <= long{most_connections}) {
       std::make_shared<Exchange>(std::move(socket), site)->start();
+    }
     accept(site);
   });
 }

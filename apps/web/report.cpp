@@ -19,8 +19,9 @@ std::string cell(double figure, bool decibels) {
 std::string table_of(const Section& section) {
   std::set<std::pair<bool, std::string>> columns;  // decibels first
   for (const jobs::Result& result : section.results) {
-    for (const auto& figure : result.score.figures)
+    for (const auto& figure : result.score.figures) {
       columns.emplace(!figure.first.ends_with("_db"), figure.first);
+    }
   }
   std::string html = "<table><tr><th>";
   for (const auto& column : columns) html += "<th>" + escaped(column.second);
@@ -65,8 +66,9 @@ std::string report_page(const std::string& title, const std::vector<Section>& se
         escaped(section.title), table_of(section));
     data.push_back(data_of(section));
   }
-  if (!appendix.empty())
+  if (!appendix.empty()) {
     body += "<section class=\"card scroll\"><pre>" + escaped(appendix) + "</pre></section>";
+  }
   body += "</main><script id=data type=application/json>" +
           boost::replace_all_copy(dump(data), "<", "\\u003c") + "</script>";
   return page("foreflow: " + title, body, asset("report.js"));

@@ -179,8 +179,9 @@ void Numbers::parse(const Value& value) {
     if (row.items.size() != columns || (columns == 0 && row.kind == Value::Kind::list)) {
       refuse(row.where, "the rows of '{}' must all hold the same count of numbers", name());
     }
-    for (const Value& item : row.as_list())
+    for (const Value& item : row.as_list()) {
       numbers.push_back(in_range(number_in(item), item.where));
+    }
   }
   value_ = std::move(numbers);
   is_list_ = value.kind == Value::Kind::list;

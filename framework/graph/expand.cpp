@@ -45,8 +45,9 @@ auto* find_named(const Items& items, const std::string& name, Name name_of) {
 }
 
 void assign_parameters(Node& node, const std::string& type, const Value& settings) {
-  for (Parameter* parameter : node.declared.parameters)
+  for (Parameter* parameter : node.declared.parameters) {
     parameter->assign_preset(node.context.where);
+  }
   for (const Value& member : settings.items) {
     if (Parameter* parameter = find_named(node.declared.parameters, member.key, &Parameter::name)) {
       parameter->assign(member);
@@ -126,8 +127,9 @@ class Expander {
       Scope::Member& member = scope.add(written.key, place.where);
       const Value settings = settings_.for_node(written, params, place.path);
       const Value* type = settings.find("type");
-      if (!type)
+      if (!type) {
         refuse(place.where, "{} has no 'type'; add one, such as 'type: gain'", quote(place.name));
+      }
       const auto found = catalog().types.find(type->scalar("type"));
       if (found != catalog().types.end()) {
         member.vertex = add_node(found->second, settings, place, scope);
@@ -262,8 +264,9 @@ class Expander {
 
   void count_wires(const Location& where, std::size_t count = 1) {
     wires_ += count;
-    if (wires_ > limits::wires)
+    if (wires_ > limits::wires) {
       refuse(where, "the graph exceeds the limit of {} wires", limits::wires);
+    }
   }
 
   std::vector<Wire> wires_of(const Reference& reference) {

@@ -61,8 +61,9 @@ void check_lag(const Graph& graph, Tracer& tracer, const Claim& scoring, std::si
   const Tracer::Origin prediction = tracer.origin(tracer.feeding(*scoring.scored, channel), true);
   const Vertex& maker = graph.vertices[prediction.strand.wire.vertex];
   const auto claim = maker.node->claim();
-  if (!claim || claim->lag == 0 || claim->prediction != &graph.output(prediction.strand.wire))
+  if (!claim || claim->lag == 0 || claim->prediction != &graph.output(prediction.strand.wire)) {
     return;
+  }
   const auto predicted =
       tracer.origin(tracer.feeding(*claim->target, prediction.strand.channel), true);
   const auto target = tracer.origin(tracer.feeding(*scoring.target, channel), true);

@@ -73,8 +73,9 @@ double common_rate(const Graph& graph, const Location& where) {
 bool shape(Expansion& expansion, Assumptions& assumptions, const Location& where) {
   Graph& graph = expansion.graph;
   graph.rate = common_rate(graph, where);
-  if (std::exchange(assumptions.rate, graph.rate) != graph.rate && expansion.used_rate)
+  if (std::exchange(assumptions.rate, graph.rate) != graph.rate && expansion.used_rate) {
     return false;
+  }
   for (const Vertex& vertex : graph.vertices) {
     if (vertex.inherited) continue;
     vertex.node->context.rate = graph.rate;

@@ -6,11 +6,13 @@ namespace foreflow {
 
 const Description& Subgraphs::find(const Value& type) {
   std::string key = type.scalar("type");
-  if (const auto given = options_.subgraphs.find(key); given != options_.subgraphs.end())
+  if (const auto given = options_.subgraphs.find(key); given != options_.subgraphs.end()) {
     return given->second;
+  }
   std::error_code ignored;
-  if (names_a_file(key))
+  if (names_a_file(key)) {
     key = "file:" + std::filesystem::weakly_canonical(input_path(type), ignored).string();
+  }
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   Description description = read(type);
   if (!description.is_subgraph()) {

@@ -75,8 +75,9 @@ Buffers::Buffers(const Graph& graph, const Plan& plan, std::size_t slots)
   };
   for (std::size_t u = 0; u < graph.units.size(); ++u) {
     for (const std::size_t v : graph.units[u].vertices) {
-      for (std::size_t o = 0; o < graph.vertices[v].node->declared.outputs.size(); ++o)
+      for (std::size_t o = 0; o < graph.vertices[v].node->declared.outputs.size(); ++o) {
         place({v, o}, u);
+      }
     }
   }
   storage_.resize((slots * slot_size_) + pool.size());

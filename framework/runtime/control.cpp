@@ -61,8 +61,9 @@ void inherit(Graph& graph, const Graph& previous) {
     const std::shared_ptr<Node>& twin = previous.vertex(vertex.name()).node;
     const Node::Declared& fresh = vertex.node->declared;
     const Node::Declared& kept = twin->declared;
-    for (std::size_t i = 0; i < fresh.inputs.size(); ++i)
+    for (std::size_t i = 0; i < fresh.inputs.size(); ++i) {
       kept.inputs[i]->parts = fresh.inputs[i]->parts;
+    }
     for (std::size_t p = 0; p < fresh.parameters.size(); ++p) {
       const Parameter& edited = *fresh.parameters[p];
       if (!edited.rules().live) continue;

@@ -26,8 +26,9 @@ std::size_t choose_block(const Graph& graph, std::size_t asked, double cost) {
   std::size_t total = 1;
   std::size_t widest = 1;
   for (const Vertex& vertex : graph.vertices) {
-    for (const Input* input : vertex.node->declared.inputs)
+    for (const Input* input : vertex.node->declared.inputs) {
       widest = std::max(widest, input->width());
+    }
     for (const Output* output : vertex.node->declared.outputs) {
       if (!output->options.on_demand) total += output->width;
     }

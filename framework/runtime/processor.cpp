@@ -72,8 +72,9 @@ struct Processor::Running {
     }
     std::ranges::stable_partition(sinks,
                                   [](const HostOutput* sink) { return sink->port == "out"; });
-    for (const HostInput* source : sources)
+    for (const HostInput* source : sources) {
       inputs.push_back({source->context.name, source->out.width});
+    }
     for (const HostOutput* sink : sinks) outputs.push_back({sink->port, sink->in.width()});
   }
 
@@ -147,8 +148,9 @@ std::map<std::string, std::string> Processor::settings() const {
   std::map<std::string, std::string> settings;
   for (const Vertex& vertex : graph().vertices) {
     for (const Parameter* parameter : vertex.node->declared.parameters) {
-      if (parameter->rules().live && parameter->given())
+      if (parameter->rules().live && parameter->given()) {
         settings[vertex.name() + "." + parameter->name()] = parameter->canonical();
+      }
     }
   }
   return settings;
@@ -159,8 +161,9 @@ Summary Processor::summary() const {
   summary.frames = running_->pipeline.intake().clock();
   summary.rate = graph().rate;
   for (const Vertex& vertex : graph().vertices) {
-    if (!vertex.is_internal())
+    if (!vertex.is_internal()) {
       summary.add(vertex.name(), vertex.type, *vertex.node, Report::Detail::figures);
+    }
   }
   return summary;
 }

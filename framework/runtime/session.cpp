@@ -189,14 +189,16 @@ void Session::reload(const Description& description) {
   started_.insert(started_.end(), started.begin(), started.end());
   adopt(std::move(graph), pipeline_->intake().clock());
   finish(leaving);
-  for (const auto& node : leaving)
+  for (const auto& node : leaving) {
     retired_.add(node->context.name, "", *node, Report::Detail::figures);
+  }
 }
 
 std::optional<std::size_t> Session::expected_frames() const {
   std::optional<std::size_t> longest;
-  for (const Source* source : graph_->sources())
+  for (const Source* source : graph_->sources()) {
     longest = std::max(longest, source->expected_frames());
+  }
   if (last_frame_ == SIZE_MAX) return longest;
   return std::min(longest.value_or(last_frame_), last_frame_);
 }
@@ -221,8 +223,9 @@ Summary Session::summary(Report::Detail detail) {
     entry.placement = placement[v];
     entry.seconds = times.vertices[v];
   }
-  for (std::string& warning : pipeline_->intake().cut_off())
+  for (std::string& warning : pipeline_->intake().cut_off()) {
     summary.warnings.push_back(std::move(warning));
+  }
   return summary;
 }
 

@@ -9,8 +9,9 @@ Summary::Entry& Summary::add(const std::string& name, const std::string& type, N
                              Report::Detail detail) {
   Report report{detail};
   node.report(report);
-  for (const std::string& warning : report.warnings)
+  for (const std::string& warning : report.warnings) {
     warnings.push_back(quote(name) + ": " + warning);
+  }
   dropped_frames += report.dropped_frames;
   return nodes.emplace_back(Entry{name, type, "", 0, std::move(report)});
 }

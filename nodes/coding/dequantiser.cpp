@@ -10,8 +10,9 @@ class Dequantiser final : public Phased<Dequantiser> {
 
   void predict(std::size_t n) {
     for (std::size_t c = 0; c < out.width; ++c) {
-      if (!steps_.is_code(in[n][c]))
+      if (!steps_.is_code(in[n][c])) {
         throw FrameFault(n, fmt::format("{} is not a code of this many 'bits'", in[n][c]));
+      }
       out[n][c] = steps_.decode(c, in[n][c]);
     }
   }

@@ -68,8 +68,9 @@ class IirCombiner final : public Adaptive {
 
   std::unique_ptr<dsp::Model> make_model() override {
     dsp::CombinerShape shape{{}, orders(), scaling.memory()};
-    for (const Input::Channel& feature : in.channels)
+    for (const Input::Channel& feature : in.channels) {
       shape.normalised.push_back(feature.normalised);
+    }
     return dsp::make_iir_combiner(shape, current_training());
   }
 

@@ -9,10 +9,12 @@ namespace {
 class Stack final : public Blend {
   void check() const override {
     Blend::check();
-    if (recall > in.width())
+    if (recall > in.width()) {
       refuse(recall.where(), "'recall' is {} but 'in' has width {}; lower it", *recall, in.width());
-    if (weight_count() == 0)
+    }
+    if (weight_count() == 0) {
       refuse(in.where, "one prediction cannot be corrected; list more, or set 'recall'");
+    }
   }
 
   [[nodiscard]] dsp::StackShape shape() const {

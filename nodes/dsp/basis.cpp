@@ -54,8 +54,9 @@ Basis::Basis(std::span<const double> vectors, std::size_t dimensions)
   const std::size_t pitch = round_up(count_, 8);
   components_.resize(dimensions * pitch);
   results_.resize(2 * pitch);
-  for (std::size_t i = 0; i < vectors.size(); ++i)
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
     components_[(i % dimensions * pitch) + (i / dimensions)] = vectors[i];
+  }
 }
 
 void Basis::gaussians(std::span<const double> x, double falloff, double* out) {

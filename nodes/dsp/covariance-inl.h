@@ -25,8 +25,9 @@ class Covariance {
         direction_(layout.size()),
         drift_shares_(layout.size()) {
     for (std::size_t i = 0; i < layout.count(); ++i) {
-      if (training.free_weights != 0 && i >= training.free_weights)
+      if (training.free_weights != 0 && i >= training.free_weights) {
         caps_[layout.place(i)] = training.lesser_variance;
+      }
       variance(layout.place(i)) = std::min(initial_, caps_[layout.place(i)]);
       drift_shares_[layout.place(i)] = 1 / static_cast<double>(i + 1);
     }

@@ -21,8 +21,9 @@ void DelayFinder::add(double cause, double effect) {
 void DelayFinder::add_block(Bins& cross) {
   std::ranges::copy(spectrum_.of(causes_), cause_bins_.begin());
   const auto effect_bins = spectrum_.of(effects_);
-  for (std::size_t k = 0; k < cross.size(); ++k)
+  for (std::size_t k = 0; k < cross.size(); ++k) {
     cross[k] += effect_bins[k] * std::conj(cause_bins_[k]);
+  }
 }
 
 std::optional<std::ptrdiff_t> DelayFinder::delay() {

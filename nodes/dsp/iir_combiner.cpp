@@ -42,17 +42,20 @@ class IirCombiner {
     for (Raw& raw : raw_) raw.level.update(features[raw.index]);
     power_ = power();
     spread_ = sqrt(power_);
-    for (const Raw& raw : raw_)
+    for (const Raw& raw : raw_) {
       features[raw.index] = (features[raw.index] - raw.level.mean()) / spread_;
-    for (std::size_t i = 0; i < feedback_; ++i)
+    }
+    for (std::size_t i = 0; i < feedback_; ++i) {
       regressors[i] = (outputs_[i] - level_.mean()) / spread_;
+    }
 
     const std::size_t size = trainer_.size();
     const double* weights = trainer_.weights();
     newest_ = newest_ == 0 ? feedback_ : newest_ - 1;
     copy(gradient(0), regressors, size);
-    for (std::size_t i = 0; i < feedback_; ++i)
+    for (std::size_t i = 0; i < feedback_; ++i) {
       add_scaled(gradient(0), weights[i], gradient(i + 1), size);
+    }
     estimate_ = dot(weights, regressors, size);
     prediction_ = mul_add(estimate_, spread_, level_.mean());
     frame.require_sane(abs(estimate_) <= 1e9 * (scaled_ || peak_ == 0 ? 1 : peak_));

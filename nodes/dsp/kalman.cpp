@@ -98,8 +98,9 @@ class Stack {
 
   HWY_INLINE double predict(const Frame<double>& frame) {
     hold_missing(frame.inputs, predictions_);
-    for (std::size_t i = 1; i < predictions_.size(); ++i)
+    for (std::size_t i = 1; i < predictions_.size(); ++i) {
       regressors_[i - 1] = predictions_[i] - predictions_[0];
+    }
     correction_ = dot(trainer_.weights(), regressors_.data(), trainer_.size());
     frame.require_sane(abs(correction_) <= 1e6 * limits::magnitude);
     return residual_.base(predictions_[0]) + correction_;

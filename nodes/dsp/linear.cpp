@@ -27,8 +27,9 @@ std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training,
 }
 
 std::unique_ptr<Model> linear(const LinearShape& shape, const Training& training) {
-  if (training.rule == Rule::gauss_newton)
+  if (training.rule == Rule::gauss_newton) {
     return sized<Trainer, 8, 16, 24, 32>(shape, training, 24);
+  }
   return sized<DeferredTrainer, 16, 32>(shape, training, 128);
 }
 

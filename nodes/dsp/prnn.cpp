@@ -29,8 +29,9 @@ class Prnn {
         waiting_(shape.lag + 1),
         own_modules_(shape.modules),
         most_feedback_(0.98 / network_.sigmoid().steepest()) {
-    if (shape.pretrain_samples > 0)
+    if (shape.pretrain_samples > 0) {
       pretraining_ = std::make_unique<Pretraining<Real, Sizes>>(shape);
+    }
   }
 
   Trainer<Real, Sizes::fixed_size>& trainer() { return trainer_; }
@@ -58,8 +59,9 @@ class Prnn {
     Real pace = select(known(truth), 1.0, 0.0);
     if (scaled_) pace = select(stillness_(truth), 0.0, pace);
     trainer_.learn(network_.take(truth, own_modules_), pace);
-    if (pretraining_)
+    if (pretraining_) {
       pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
+    }
     if (scaled_) keep_contractive();
     if (rounds_left_ > 0 && --rounds_left_ > 0) begin_round();
     network_.finish(0, own_modules_);
@@ -68,8 +70,9 @@ class Prnn {
 
   void use_threads(std::size_t count, bool insist) {
     crew_.reset();
-    if (count > 1)
+    if (count > 1) {
       crew_ = std::make_unique<Crew>(count, insist, [this](std::size_t m) HWY_ATTR { work(m); });
+    }
   }
 
   void open_block(std::size_t frames) {

@@ -185,9 +185,7 @@ class alignas(cache_line) Module {
   Buffer<Real, padded<Real>(N)> slopes_;
   Buffer<Real, N * N> feedback_;  ///< each neuron's feedback weights times its slope
   Buffer<Real, N == 0 ? 0 : Sizes::fixed_size + granule<Real>> gradient_;
-  // These change in every frame, so they keep clear of what other threads read.
-  alignas(cache_line)
-      Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
+  Buffer<Real, N * Sizes::fixed_size> rows_;  ///< the gradient of each feedback input
   Buffer<Real, N * Sizes::fixed_size> next_rows_;
   std::size_t age_ = 0;
 };

@@ -31,8 +31,9 @@ std::span<const std::complex<double>> Spectrum::of(std::span<const double> sampl
   std::ranges::fill(samples_, 0);
   const std::size_t margin = (samples_.size() - samples.size()) / 2;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (!std::isnan(samples[i]))
+    if (!std::isnan(samples[i])) {
       samples_[margin + i] = (samples[i] - (sum / count)) * window_[margin + i];
+    }
   }
   transform_->fwd(bins_.data(), samples_.data(), std::ssize(samples_));
   return bins_;

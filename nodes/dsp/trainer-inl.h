@@ -87,13 +87,15 @@ class Trainer : public Weights<Real, Fixed> {
     const std::size_t size = this->size();
     const Real step = this->gradient_step([&]() HWY_ATTR {
       Real energy = 0.0;
-      for (const Term<Real>& term : terms)
+      for (const Term<Real>& term : terms) {
         energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
+      }
       return energy;
     });
     const auto descend = [&](Real* onto) HWY_ATTR {
-      for (const Term<Real>& term : terms)
+      for (const Term<Real>& term : terms) {
         add_scaled(onto, step * term.weight * term.error, term.gradient, size);
+      }
     };
     if constexpr (Fixed == 0) {
       descend(this->weights());

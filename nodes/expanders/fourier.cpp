@@ -17,8 +17,9 @@ class Fourier final : public Expander {
     const double radius =
         width.default_to(amplitude() * std::sqrt(static_cast<double>(in.width())));
     std::vector<double> frequencies = dsp::normal_numbers(waves * in.width(), 1 / radius, seed);
-    for (std::size_t i = 0; i < frequencies.size(); ++i)
+    for (std::size_t i = 0; i < frequencies.size(); ++i) {
       frequencies[i] *= std::pow(*decay, i % in.width());
+    }
     basis_ = dsp::Basis(frequencies, in.width());
   }
 

@@ -7,8 +7,9 @@ namespace {
 class Volterra final : public Expander {
   [[nodiscard]] std::size_t terms(std::size_t inputs) const override {
     std::size_t count = 1;  // inputs + degree choose degree, or anything that is past the limit
-    for (std::size_t d = 1; d <= degree && count <= limits::stream_width; ++d)
+    for (std::size_t d = 1; d <= degree && count <= limits::stream_width; ++d) {
       count = count * (inputs + d) / d;
+    }
     return count;
   }
 
@@ -17,15 +18,17 @@ class Volterra final : public Expander {
     products_ = {{0, 0}};
     // Each term is an earlier one times an input no lower than its last, so none comes twice.
     for (std::size_t earlier = 0; products_.size() < out.width; ++earlier) {
-      for (std::size_t i = products_[earlier].input; i < in.width(); ++i)
+      for (std::size_t i = products_[earlier].input; i < in.width(); ++i) {
         products_.push_back({earlier, i});
+      }
     }
   }
 
   void expand(std::span<const double> x, double* term) override {
     term[0] = 1;
-    for (std::size_t k = 1; k < products_.size(); ++k)
+    for (std::size_t k = 1; k < products_.size(); ++k) {
       term[k] = term[products_[k].term] * x[products_[k].input];
+    }
   }
 
   struct Product {

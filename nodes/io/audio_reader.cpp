@@ -31,8 +31,9 @@ class SndfileReader final : public FrameReader {
         static_cast<std::size_t>(sf_readf_double(file_.get(), samples.data(), wanted));
     std::ranges::transform(samples.first(count * channels), samples.begin(), admit);
     delivered_ += count;
-    if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (count == 0 && delivered_ < frames))
+    if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (count == 0 && delivered_ < frames)) {
       truncated_ = true;
+    }
     return count;
   }
 
@@ -49,8 +50,9 @@ class SndfileReader final : public FrameReader {
     std::istringstream lines(log.data());
     for (std::string line; std::getline(lines, line);) {
       const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size")))
+      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size"))) {
         return true;
+      }
     }
     return false;
   }
@@ -76,8 +78,9 @@ class OneChannel final : public FrameReader {
     const std::size_t width = all_->channels;
     const auto count =
         all_->read({buffer_.data(), std::min(samples.size(), buffer_.size() / width) * width});
-    for (std::size_t n = 0; n < count.value_or(0); ++n)
+    for (std::size_t n = 0; n < count.value_or(0); ++n) {
       samples[n] = buffer_[(n * width) + channel_];
+    }
     return count;
   }
 

@@ -49,8 +49,9 @@ Descriptor ByteSource::whole_file() {
     Descriptor copy(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR));
     while (require(1)) {
       const ssize_t written = write(copy.get(), buffered().data(), buffered().size());
-      if (written < 0)
+      if (written < 0) {
         fail("cannot copy {} to '{}': {}", name_, folder.string(), system_error_text());
+      }
       consume(static_cast<std::size_t>(written));
     }
     descriptor_ = std::move(copy);

@@ -38,8 +38,9 @@ void Connection::open() {
   asio_ = std::make_unique<Asio>();
   try {
     asio_->endpoints = tcp::resolver(asio_->io).resolve(*host_, std::to_string(port_));
-    if (*mode_ == "listen")
+    if (*mode_ == "listen") {
       asio_->acceptor = tcp::acceptor(asio_->io, asio_->endpoints.begin()->endpoint());
+    }
   } catch (const boost::system::system_error& error) {
     fail("cannot use {}: {}", name(), error.code().message());
   }

@@ -58,8 +58,9 @@ class ResampledReader final : public FrameReader {
 void check_resampling(double from, double to, std::size_t channels, const Location& where) {
   constexpr double most_ratio = 256;
   constexpr std::size_t most_channels = 256;
-  if (from == to || (std::max(from / to, to / from) <= most_ratio && channels <= most_channels))
+  if (from == to || (std::max(from / to, to / from) <= most_ratio && channels <= most_channels)) {
     return;
+  }
   refuse(where,
          "cannot convert {} channels from {} Hz to {} Hz; the limits are {} channels and a "
          "factor of {}",

@@ -28,8 +28,9 @@ SF_INFO info_of(const AudioFormat& format) {
   info.samplerate = static_cast<int>(format.rate);
   info.channels = static_cast<int>(format.channels);
   info.format = containers().at(format.extension);
-  if ((info.format & SF_FORMAT_SUBMASK) == 0)
+  if ((info.format & SF_FORMAT_SUBMASK) == 0) {
     info.format |= subtypes[static_cast<std::size_t>(format.encoding)];
+  }
   return info;
 }
 

@@ -19,8 +19,9 @@ void initialise() {
   static const PaError error = [] {
     for (const char* setter :
          {"snd_lib_error_set_handler", "jack_set_error_function", "jack_set_info_function"}) {
-      if (void* found = dlsym(RTLD_DEFAULT, setter))
+      if (void* found = dlsym(RTLD_DEFAULT, setter)) {
         reinterpret_cast<void (*)(void (*)())>(found)(say_nothing);
+      }
     }
     const Hush hush;
     return Pa_Initialize();
@@ -34,8 +35,9 @@ std::vector<SoundDevice> matches(const std::vector<SoundDevice>& devices, const 
   for (const SoundDevice& device : devices) {
     const bool is_default = input ? device.default_input : device.default_output;
     if (wanted.empty() ? is_default
-                       : wanted == device.name || wanted == std::to_string(device.index))
+                       : wanted == device.name || wanted == std::to_string(device.index)) {
       return {device};
+    }
     if (!wanted.empty() && !parse_number(wanted) &&
         lower_case(device.name).find(lower_case(wanted)) != std::string::npos) {
       partial.push_back(device);
@@ -74,8 +76,9 @@ SoundDevice find_device(const std::string& wanted, Direction direction, std::siz
   const auto capacity = input ? &SoundDevice::inputs : &SoundDevice::outputs;
   std::vector<SoundDevice> devices = sound_devices();
   std::erase_if(devices, [&](const SoundDevice& device) { return device.*capacity == 0; });
-  if (devices.empty())
+  if (devices.empty()) {
     refuse(where, "there is no sound {} device; connect one, or start the sound server", kind);
+  }
   const std::vector<SoundDevice> found = matches(devices, wanted, input);
   if (found.size() != 1) {
     std::vector<std::string> names;

@@ -51,8 +51,9 @@ struct SoundStream::Shared {
                       void* self) {
     auto& shared = *static_cast<Shared*>(self);
     if (out) shared.play(static_cast<float*>(out), frames);
-    if (in && shared.capturing)
+    if (in && shared.capturing) {
       shared.capture(static_cast<const float*>(in), frames, (flags & paInputOverflow) != 0);
+    }
     eventfd_write(shared.called.get(), 1);
     return paContinue;
   }
@@ -80,8 +81,9 @@ SoundStream::SoundStream(const Format& format) : shared_(std::make_shared<Shared
     error = Pa_StartStream(stream_);
     if (error != paNoError) Pa_CloseStream(stream_);
   }
-  if (error != paNoError)
+  if (error != paNoError) {
     fail("cannot open the device {}: {}", quote(format.device.name), Pa_GetErrorText(error));
+  }
 }
 
 SoundStream::~SoundStream() {

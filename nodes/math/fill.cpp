@@ -8,8 +8,9 @@ class Fill final : public Phased<Fill> {
   void check() const override { require_same_width(with, in); }
 
   void predict(std::size_t n) {
-    for (std::size_t c = 0; c < out.width; ++c)
+    for (std::size_t c = 0; c < out.width; ++c) {
       out[n][c] = is_missing(in[n][c]) ? with[n][c] : in[n][c];
+    }
   }
 
   [[nodiscard]] bool channelwise() const override { return true; }

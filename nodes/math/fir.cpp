@@ -12,8 +12,9 @@ class Fir final : public Phased<Fir> {
     past_.push(in[n]);
     for (std::size_t c = 0; c < out.width; ++c) {
       double sum = 0;
-      for (std::size_t age = 0; age < weights->size(); ++age)
+      for (std::size_t age = 0; age < weights->size(); ++age) {
         sum += (*weights)[age] * past_.at_age(age)[c];
+      }
       out[n][c] = sum;
     }
   }

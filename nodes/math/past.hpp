@@ -28,7 +28,8 @@ class Past {
     for (std::size_t c = 0; c < frame.size(); ++c) {
       // As an integer, a sample gets from a store to the next load in half the time, and in a
       // feedback loop that time is the cost.
-      constexpr auto infinity = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
+      constexpr auto infinity =
+          std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
       auto bits = std::bit_cast<std::uint64_t>(frame[c]);
       if (bits << 1 > infinity << 1) [[unlikely]] {  // missing
         bits = std::bit_cast<std::uint64_t>(samples_[last + c]);

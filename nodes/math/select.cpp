@@ -9,8 +9,9 @@ class Select final : public Phased<Select> {
 
   void check() const override {
     for (const std::size_t pick : picks_) {
-      if (pick > in.width())
+      if (pick > in.width()) {
         refuse(channels.where(), "'in' has no channel {}; choose from 1 to {}", pick, in.width());
+      }
     }
   }
 

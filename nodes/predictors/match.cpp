@@ -10,10 +10,12 @@ namespace {
 class Match final : public Refining {
   void check() const override {
     Refining::check();
-    if (longest <= shortest)
+    if (longest <= shortest) {
       refuse(longest.where(), "'longest' must be longer than 'shortest'; raise it");
-    if (!std::has_single_bit(*sharpness))
+    }
+    if (!std::has_single_bit(*sharpness)) {
       refuse(sharpness.where(), "'sharpness' must be a power of two, such as 8");
+    }
   }
 
   [[nodiscard]] dsp::MatchShape shape() const {

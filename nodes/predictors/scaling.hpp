@@ -39,8 +39,9 @@ class Scaling {
     const double rate = owner_->context.rate;
     if (!is_on()) return 0;
     if (memory_.given()) return static_cast<double>(*memory_);
-    if (model_ == Model::nonlinear)
+    if (model_ == Model::nonlinear) {
       return is_audio(rate) ? std::min(0.004 * rate, 4096.0) : series_memory;
+    }
     return std::max({64.0, std::min(0.004 * rate, 4096.0), static_cast<double>(span)});
   }
 

@@ -22,9 +22,10 @@ class CsvOut final : public FileSink {
   void prepare() override {
     if (!time_from.given()) return;
     labels_ = context.environment->shared<table::Labels>(time_from);
-    if (!labels_->has_source)
+    if (!labels_->has_source) {
       refuse(time_from.where(), "'time_from' must name a 'csv_in' node, and {} is none",
              quote(*time_from));
+    }
   }
 
   void start() override {

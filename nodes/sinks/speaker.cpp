@@ -9,8 +9,9 @@ namespace {
 class Speaker final : public Sink {
  public:
   void check() const override {
-    if (context.rate == 0)
+    if (context.rate == 0) {
       refuse(context.where, "a speaker needs a sample rate; give the source a 'rate'");
+    }
     if (!channels.given() || in.width() == 1 || in.width() == channels) return;
     refuse(channels.where(), "'channels' is {} but 'in' has width {}; make them equal", *channels,
            in.width());

@@ -23,8 +23,9 @@ class Signal final : public Source {
     if (shape.as<Shape>() == Shape::constant) {
       std::ranges::fill(samples, offset + amplitude);
     } else {
-      for (std::size_t i = 0; i < samples.size(); ++i)
+      for (std::size_t i = 0; i < samples.size(); ++i) {
         samples[i] = offset + (amplitude * value(frame_ + (i / channels)));
+      }
     }
     frame_ += count;
     return count;

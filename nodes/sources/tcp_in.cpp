@@ -21,8 +21,9 @@ class TcpIn final : public Source {
     }
     if (context.environment->stopping && !reader_->holds_a_frame()) return 0;
     const auto count = reader_->read(samples);
-    if (count == 0 && !reader_->warning().empty())
+    if (count == 0 && !reader_->warning().empty()) {
       fail("the connection was dropped: {}", reader_->warning());
+    }
     const std::size_t frames = count.value_or(0);
     meter_.add(samples.first(frames * channels),
                static_cast<double>(frames) / (rate.given() ? *rate : 100));

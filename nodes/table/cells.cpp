@@ -23,8 +23,9 @@ bool is_blank(char c) {
 std::optional<double> spelt_out(std::string_view cell, char decimal, char grouping) {
   std::string text(cell);
   boost::replace_first(text, "\u2212", "-");
-  for (const char* gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"})
+  for (const char* gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}) {
     boost::replace_all(text, gap, " ");
+  }
   text = trimmed(text);
   std::ranges::replace(text, grouping, ' ');
   const std::size_t first = std::min(text.find_first_not_of("+-"), text.size());
@@ -104,8 +105,9 @@ bool is_date(std::string_view cell) {
     const std::string word = text.substr(at, end - at);
     const bool name = std::ranges::find(words, word.substr(0, 3)) != words.end() &&
                       word.size() <= 9 && !word.starts_with("suns");
-    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q")))
+    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) {
       return false;
+    }
     has_word = true;
     at = end;
   }

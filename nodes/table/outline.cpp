@@ -47,8 +47,9 @@ std::vector<Content> typical_contents(const std::vector<Row>& rows) {
   std::vector<std::array<std::size_t, 4>> votes;
   for (const Row* row : std::span(numbered).subspan(numbered.size() / 2)) {
     votes.resize(std::max(votes.size(), row->cells.size()));
-    for (std::size_t c = 0; c < row->cells.size(); ++c)
+    for (std::size_t c = 0; c < row->cells.size(); ++c) {
       ++votes[c][static_cast<std::size_t>(row->content(c))];
+    }
   }
   std::vector<Content> typical;
   for (auto& count : votes) {
@@ -76,8 +77,9 @@ bool is_data(const Row& row, const std::vector<Content>& typical) {
 /// A first row with a typing error must be refused as a row, not taken for the header.
 bool is_flawed_row(const Row& row, const Row* above, const std::vector<Content>& typical) {
   if (row.comment || row.cells.size() != typical.size()) return false;
-  if (typical.size() > 1 && typical[0] >= Content::date && row.content(0) == typical[0])
+  if (typical.size() > 1 && typical[0] >= Content::date && row.content(0) == typical[0]) {
     return true;
+  }
   const auto looks_like_number = [](const std::string& cell) {
     const std::string start = lower_case(cell.substr(cell.starts_with('-') ? 1 : 0));
     return is_numeric(start.substr(0, 1)) || start == "inf" || start == "infinity" ||
@@ -157,11 +159,13 @@ Outline::Outline(std::span<const Record> sample, char separator) {
   const std::vector<Content> typical = typical_contents(rows);
   auto first = std::ranges::find_if(rows, [&](const Row& row) { return is_data(row, typical); });
   // With no number in sight, all but a header are rows: gaps, or text that the reader refuses.
-  if (typical.empty() && !rows.empty())
+  if (typical.empty() && !rows.empty()) {
     first = rows.begin() + (rows[0].content(0) == Content::missing ? 0 : 1);
+  }
   while (first != rows.begin() &&
-         is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical))
+         is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical)) {
     --first;
+  }
   first_row = first == rows.end() ? sample.size() : first->place;
 
   const Row* header = header_among({rows.begin(), first}, typical.size());

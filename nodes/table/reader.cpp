@@ -50,8 +50,9 @@ std::vector<Record> Reader::take_sample() {
     const std::string_view text = trimmed(record->text);
     const std::size_t last_cell = text.find_last_of(",;\t| ", text.find_last_not_of(",;|\""));
     if (!is_remark(text) && is_numeric(Splitter(',')(text.substr(last_cell + 1)).front())) ++rows;
-    if (is_piped() && rows == 0 && sample.size() > 2 && text.find_first_of("0123456789") == 0)
+    if (is_piped() && rows == 0 && sample.size() > 2 && text.find_first_of("0123456789") == 0) {
       ++rows;
+    }
   }
   return sample;
 }
@@ -130,11 +131,13 @@ double Reader::value_at(std::size_t column) {
   const auto number = number_in(text, dialect_.decimal);
   if (number && std::abs(*number) <= limits::magnitude) return *number;
   if (is_missing_mark(text)) return missing;
-  if (number)
+  if (number) {
     refuse(place(), "{} is beyond the limit of {}; write NA if it is missing", quote(text),
            limits::magnitude);
-  if (dialect_.decimal == Decimal::unknown && is_numeric(text))
+  }
+  if (dialect_.decimal == Decimal::unknown && is_numeric(text)) {
     refuse_ambiguous_number(text, place());
+  }
   refuse(place(), "{} in column {} is not a number{}; correct it, or write NA if it is missing",
          quote(text), column + 1,
          is_numeric(text) ? " with the decimal mark that the other rows have" : "");
@@ -142,8 +145,9 @@ double Reader::value_at(std::size_t column) {
 
 std::string Reader::time_header() const {
   std::string header;
-  for (const std::size_t c : times_)
+  for (const std::size_t c : times_) {
     header += text_cell(columns_[c].name.empty() ? "time" : columns_[c].name) + ',';
+  }
   return header;
 }
 

@@ -14,8 +14,9 @@ constexpr auto npos = std::string_view::npos;
 Records::Records(io::ByteSource bytes) : bytes_(std::move(bytes)) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   bytes_.require(1);
-  if (bytes_.buffered().starts_with(byte_order_mark.front()))
+  if (bytes_.buffered().starts_with(byte_order_mark.front())) {
     bytes_.require(byte_order_mark.size());
+  }
   if (bytes_.buffered().starts_with(byte_order_mark)) bytes_.consume(byte_order_mark.size());
   const std::string_view start = bytes_.buffered();
   if (start.find('\0') != npos) {
@@ -32,8 +33,9 @@ std::size_t Records::end_of_record(std::string_view text) const {
     if (at > 0 && std::string_view(",;\t| \"").find(text[at - 1]) == npos) continue;
     at = text.find('"', at + 1);
     if (at == npos) {
-      if (bytes_.ended())
+      if (bytes_.ended()) {
         refuse({bytes_.name(), line_}, "a quote on this line is unclosed; close it");
+      }
       return npos;
     }
     if (at > end) end = text.find(line_end_, at);

@@ -44,8 +44,9 @@ class RandomGraph {
     const std::size_t a = below(next);
     const std::size_t b = below(next);
     const std::size_t kind = below(plain.size() + 4);
-    if (kind < plain.size())
+    if (kind < plain.size()) {
       return add(fmt::format("in: n{}, type: {}", a, plain.at(kind)), lengths_[a]);
+    }
     const std::size_t shorter = std::min(lengths_[a], lengths_[b]);
     if (kind % 2 == 0) return add(fmt::format("type: subtract, in: [n{}, n{}]", a, b), shorter);
     add(fmt::format("type: add, in: [n{}, n{}, n{}]", a, b, next + 2), shorter);

@@ -34,6 +34,7 @@ TEST_CASE("Harmless variations give the same document") {
 TEST_CASE("Numbers are decimal, finite and whole words") {
   CHECK(parse_number("010") == 10);
   CHECK(parse_number("+1e-3") == 0.001);
-  for (const char* text : {"", "0x10", "1_000", "inf", "nan", "1e999", "1 ", "+-1"})
+  for (const char* text : {"", "0x10", "1_000", "inf", "nan", "1e999", "1 ", "+-1"}) {
     CHECK_FALSE(parse_number(text));
+  }
 }

@@ -33,8 +33,9 @@ Signal input(std::size_t frames, std::size_t channels) {
   Signal samples(frames * channels);
   for (std::size_t c = 0; c < channels; ++c) {
     const Signal channel = speech(frames, 6000 + (900 * c));
-    for (std::size_t n = 0; n < frames; ++n)
+    for (std::size_t n = 0; n < frames; ++n) {
       samples[(n * channels) + c] = (n + (7 * c)) % 97 == 50 ? missing : channel[n];
+    }
   }
   return samples;
 }
@@ -92,8 +93,9 @@ TEST_CASE("A channel among others matches its run alone, on every instruction se
   const Signal x = input(350, channels);
   const auto last_channel = [&](const Signal& frames) {
     Signal channel;
-    for (std::size_t i = channels - 1; i < frames.size(); i += channels)
+    for (std::size_t i = channels - 1; i < frames.size(); i += channels) {
       channel.push_back(frames[i]);
+    }
     return channel;
   };
   Processor mono = processor(node);

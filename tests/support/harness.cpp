@@ -28,8 +28,9 @@ const Registration<Recorder> registration{"recorder", "Tests", ""};
 Signal speech(std::size_t frames, std::size_t start) {
   const auto reader = io::open_audio(SOURCE_DIR "/data/speech/sense_and_sensibility_2.wav", {});
   Signal clip(start + frames);
-  for (std::size_t done = 0; done < clip.size();)
+  for (std::size_t done = 0; done < clip.size();) {
     done += reader->read(std::span(clip).subspan(done)).value_or(0);
+  }
   return {clip.end() - static_cast<std::ptrdiff_t>(frames), clip.end()};
 }
 
@@ -72,8 +73,9 @@ double largest_difference(const Signal& a, const Signal& b) {
 std::map<std::string, Signal> recordings(const Session& session) {
   std::map<std::string, Signal> found;
   for (const Vertex& vertex : session.graph().vertices) {
-    if (const auto* recorder = dynamic_cast<const Recorder*>(vertex.node.get()))
+    if (const auto* recorder = dynamic_cast<const Recorder*>(vertex.node.get())) {
       found[vertex.name()] = recorder->samples;
+    }
   }
   return found;
 }
