@@ -12,7 +12,9 @@ std::optional<Knob> knob_about(const std::string& name, const Parameter& paramet
   const double now = parse_number(parameter.canonical()).value_or(0);
   const std::string& kind = parameter.name();
   if (now <= 0) return std::nullopt;
-  if (kind == "order" || kind == "taps") return Knob(name, std::ceil(now / 4), 4 * now, true);
+  if (kind == "order") return Knob(name, std::ceil(now / 4), 4 * now, true);
+  // Taps may feed an expander, whose cost grows as a high power of their number.
+  if (kind == "taps") return Knob(name, std::ceil(now / 2), 2 * now, true);
   if (kind == "step" || kind == "drift") return Knob(name, now / 16, 16 * now, false);
   if (kind == "amplitude") return Knob(name, now / 8, 8 * now, false);
   if (kind == "emphasis") return Knob(name, now / 2, 1.5 * now, false);

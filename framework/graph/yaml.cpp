@@ -15,8 +15,6 @@
 namespace foreflow {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Builds a `Value` from the parser's events, so that limits apply before memory is spent.
 class Builder final : public YAML::EventHandler {
  public:
@@ -147,7 +145,7 @@ class Builder final : public YAML::EventHandler {
       const Value& number = map.items.back();
       refuse(number.where, "'{0},{1}' has a decimal comma; write {0}.{1}", number.text, lone.key);
     }
-    if (lone.key.find(':') != npos) {
+    if (lone.key.find(':') != std::string_view::npos) {
       refuse(lone.key_where, "{} needs a space after the colon", quote(lone.key));
     }
   }
@@ -171,7 +169,7 @@ std::size_t closing_quote(std::string_view line, std::size_t opening) {
       return i;
     }
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::size_t unclosed_quote(std::string_view line) {
@@ -179,21 +177,21 @@ std::size_t unclosed_quote(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) break;
-    const bool starts_value =
-        std::string_view(":,[{").find(before) != npos || (before == '-' && line[i - 1] == ' ');
+    const bool starts_value = std::string_view(":,[{").find(before) != std::string_view::npos ||
+                              (before == '-' && line[i - 1] == ' ');
     if ((c == '"' || c == '\'') && starts_value) {
       const std::size_t closing = closing_quote(line, i);
-      if (closing == npos) return i;
+      if (closing == std::string_view::npos) return i;
       i = closing;
     }
     if (c != ' ' && c != '\t') before = c;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::size_t indenting_tab(std::string_view line) {
   const std::size_t content = line.find_first_not_of(" \t\r");
-  if (content == npos || line[content] == '#') return npos;
+  if (content == std::string_view::npos || line[content] == '#') return std::string_view::npos;
   return line.substr(0, content).find('\t');
 }
 
@@ -204,7 +202,7 @@ void refuse_any(const std::string& text, const std::string& file,
   Location place{file};
   for (std::string line; std::getline(lines, line);) {
     ++place.line;
-    if (const std::size_t column = find(line); column != npos) {
+    if (const std::size_t column = find(line); column != std::string_view::npos) {
       place.column = static_cast<int>(column) + 1;
       refuse(place, "{}", message);
     }
@@ -229,7 +227,7 @@ Value parse_yaml(const std::string& text, const std::string& file) {
     YAML::Parser parser(stream);
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    const bool escape = error.msg.find("escape") != npos;
+    const bool escape = error.msg.find("escape") != std::string_view::npos;
     refuse(builder.place(error.mark), "this is not valid YAML ({}); {}", error.msg,
            escape ? "put text that has backslashes in single quotes"
                   : "check the indentation, commas and brackets here and just before");

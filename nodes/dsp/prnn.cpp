@@ -63,7 +63,8 @@ class Prnn {
       pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
     }
     if (scaled_) keep_contractive();
-    if (rounds_left_ > 0 && --rounds_left_ > 0) begin_round();
+    if (rounds_left_ > 0) --rounds_left_;
+    if (rounds_left_ > 0) begin_round();
     network_.finish(0, own_modules_);
     return error;
   }

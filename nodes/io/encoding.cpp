@@ -14,12 +14,11 @@ constexpr std::array<std::size_t, 6> sizes{8, 4, 2, 3, 4, 1};
 
 /// Reads `Size` bytes into the top of a `Stored`, and converts that.
 template <class Stored, std::size_t Size = sizeof(Stored), class Convert>
-void unpack(const char* bytes, std::span<double> samples, Convert convert) {
+void unpack(std::string_view bytes, std::span<double> samples, Convert convert) {
   vectorised([=] {
     for (std::size_t i = 0; i < samples.size(); ++i) {
       Stored stored{};
-      std::memcpy(reinterpret_cast<char*>(&stored) + sizeof stored - Size, bytes + (i * Size),
-                  Size);
+      std::memcpy(reinterpret_cast<char*>(&stored) + sizeof stored - Size, &bytes[i * Size], Size);
       samples[i] = convert(stored);
     }
   });
@@ -48,7 +47,7 @@ std::size_t bytes_per_sample(Encoding encoding) {
   return sizes[static_cast<std::size_t>(encoding)];
 }
 
-void decode(Encoding encoding, const char* bytes, std::span<double> samples) {
+void decode(Encoding encoding, std::string_view bytes, std::span<double> samples) {
   const auto real = [](double sample) { return admit(sample); };
   const auto fraction = [](std::int32_t sample) { return sample * 0x1p-31; };
   switch (encoding) {

@@ -15,7 +15,7 @@ Encoding encoding_named(std::string_view name);
 std::size_t bytes_per_sample(Encoding encoding);
 
 /// `bytes` must hold as many samples as `samples` has room for.
-void decode(Encoding encoding, const char* bytes, std::span<double> samples);
+void decode(Encoding encoding, std::string_view bytes, std::span<double> samples);
 
 /// Fails the run if a block of frames holds an infinity.
 void require_finite(std::span<const double> samples, std::size_t width);

@@ -35,7 +35,7 @@ std::optional<std::size_t> RawReader::read(std::span<double> samples) {
   const std::size_t count =
       std::min({bytes_.buffered().size() / frame_bytes_, samples.size() / channels,
                 promised_.value_or(SIZE_MAX) - delivered_});
-  decode(encoding_, bytes_.buffered().data(), samples.first(count * channels));
+  decode(encoding_, bytes_.buffered(), samples.first(count * channels));
   bytes_.consume(count * frame_bytes_);
   delivered_ += count;
   return count;

@@ -70,31 +70,51 @@ bool is_real_length(std::size_t declared, std::size_t riff_size,
   constexpr std::size_t two_gib = std::size_t{1} << 31;
   constexpr std::size_t slack = 1 << 16;
   if (file_size == riff_size + 8) return true;
-  if (file_size > 2 * two_gib + slack) return false;
+  if (file_size > (2 * two_gib) + slack) return false;
   return declared != 0 && (declared + slack - 1) % two_gib >= slack;
+}
+
+/// What the chunks before the samples say.
+struct Header {
+  std::optional<Format> format;
+  std::size_t size = 0;
+  std::optional<std::size_t> data_size;  ///< if the writer knew it
+};
+
+/// Consumes nothing.
+std::optional<Header> peek_header(ByteSource& bytes) {
+  const auto text = [&](std::size_t offset) { return bytes.buffered().substr(offset, 4); };
+  if (!bytes.require(12) || text(8) != "WAVE") return std::nullopt;
+  const bool rf64 = text(0) == "RF64";
+  if (text(0) != "RIFF" && !rf64) return std::nullopt;
+
+  Header header;
+  std::size_t long_size = 0;
+  std::size_t size = 0;
+  std::size_t offset = 12;
+  for (;; offset += 8 + size + (size % 2)) {
+    if (offset > longest_header || !bytes.require(offset + 8)) return std::nullopt;
+    size = field<std::uint32_t>(bytes.buffered(), offset + 4);
+    if (text(offset) == "data") break;
+    if (size > longest_header || !bytes.require(offset + 8 + size)) return std::nullopt;
+    const std::string_view chunk = bytes.buffered().substr(offset + 8, size);
+    if (text(offset) == "fmt ") header.format.emplace(chunk);
+    if (text(offset) == "ds64") long_size = field<std::uint64_t>(chunk, 8);
+  }
+  header.size = offset + 8;
+  if (rf64 && long_size != 0) header.data_size = long_size;
+  if (!rf64 && is_real_length(size, field<std::uint32_t>(bytes.buffered(), 4), bytes.size())) {
+    header.data_size = size;
+  }
+  return header;
 }
 
 }  // namespace
 
 std::unique_ptr<FrameReader> open_plain_wav(ByteSource& bytes) {
-  const auto text = [&](std::size_t offset) { return bytes.buffered().substr(offset, 4); };
-  if (!bytes.require(12) || text(8) != "WAVE") return nullptr;
-  const bool rf64 = text(0) == "RF64";
-  if (text(0) != "RIFF" && !rf64) return nullptr;
-
-  std::optional<Format> format;
-  std::size_t long_size = 0;
-  std::size_t size = 0;
-  std::size_t offset = 12;
-  for (;; offset += 8 + size + (size % 2)) {
-    if (offset > longest_header || !bytes.require(offset + 8)) return nullptr;
-    size = field<std::uint32_t>(bytes.buffered(), offset + 4);
-    if (text(offset) == "data") break;
-    if (size > longest_header || !bytes.require(offset + 8 + size)) return nullptr;
-    const std::string_view chunk = bytes.buffered().substr(offset + 8, size);
-    if (text(offset) == "fmt ") format.emplace(chunk);
-    if (text(offset) == "ds64") long_size = field<std::uint64_t>(chunk, 8);
-  }
+  const std::optional<Header> header = peek_header(bytes);
+  if (!header) return nullptr;
+  const std::optional<Format>& format = header->format;
   const auto encoding = format ? format->encoding() : std::nullopt;
   if (!format || !encoding || format->channels == 0 || format->rate == 0) return nullptr;
   if (format->frame_bytes != format->channels * bytes_per_sample(*encoding)) {
@@ -105,11 +125,8 @@ std::unique_ptr<FrameReader> open_plain_wav(ByteSource& bytes) {
   }
 
   std::optional<std::size_t> frames;
-  if (rf64 ? long_size != 0
-           : is_real_length(size, field<std::uint32_t>(bytes.buffered(), 4), bytes.size())) {
-    frames = (rf64 ? long_size : size) / format->frame_bytes;
-  }
-  bytes.consume(offset + 8);
+  if (header->data_size) frames = *header->data_size / format->frame_bytes;
+  bytes.consume(header->size);
   const std::string name = bytes.name();
   std::unique_ptr<FrameReader> reader =
       encoding == Encoding::s32 && format->valid_bits <= 24

@@ -28,7 +28,7 @@ class WavWriter final : public AudioWriter {
   void close() override {
     if (!file_.is_regular()) return;
     update_header();
-    if (data_bytes_ % 2 != 0) file_.write({"", 1});
+    if (data_bytes_ % 2 != 0) file_.write(std::string(1, '\0'));
   }
 
   [[nodiscard]] const Clipper& clipper() const override { return encoder_.clipper; }

@@ -1,5 +1,6 @@
 #include "nodes/predictors/recurrent.hpp"
 
+#include "framework/core/aligned.hpp"
 #include "nodes/dsp/random.hpp"
 
 namespace foreflow {
@@ -35,7 +36,7 @@ Demand Recurrent::demand() const {
   const auto modules = static_cast<double>(network.modules);
   const auto n = static_cast<double>(network.neurons);
   const auto channels = static_cast<double>(network.channels);
-  const double size = n * static_cast<double>((network.columns() + 7) / 8 * 8);
+  const double size = n * static_cast<double>(round_up(network.columns(), 8));
   const Demand training = training_demand(trainer.rule(), size, modules);
   const double module_ns = modules * (14 + (3 * n) + (0.016 * n * n * size));
   const double copies = network.pretrain_samples > 0 ? 3 : 1;

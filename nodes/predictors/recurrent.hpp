@@ -15,7 +15,7 @@ class Recurrent : public Adaptive {
   void report(Report& report) final;
 
  protected:
-  explicit Recurrent(std::initializer_list<std::string_view> trainers)
+  Recurrent(std::initializer_list<std::string_view> trainers)
       : Adaptive("The signal to predict.", Phase::second), trainer(this, trainers) {}
 
   /// Fills in what only one of the two has.

@@ -152,6 +152,50 @@ void classify(std::vector<Column>& columns, const std::vector<Content>& typical,
   }
 }
 
+std::string label_of(const std::vector<Column>& columns, std::size_t c) {
+  return columns[c].name.empty() ? std::to_string(c + 1) : quote(columns[c].name);
+}
+
+std::size_t column_of_values(const std::vector<Column>& columns, const std::string& file,
+                             const Location& where) {
+  std::size_t found = columns.size() - 1;
+  std::vector<std::string> choices;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c].kind != Column::Kind::values) continue;
+    found = c;
+    choices.push_back(label_of(columns, c));
+  }
+  if (choices.size() <= 1) return found;
+  refuse(where, "'{}' has several columns of values; choose with 'column' (--column) among {}",
+         file, list_of(choices));
+}
+
+/// By its exact name, else by its name in any case, else by its number.
+std::size_t column_named(const std::string& name, const std::vector<Column>& columns,
+                         const std::string& file, const Location& where) {
+  std::vector<std::size_t> exact;
+  std::vector<std::size_t> alike;
+  std::vector<std::string> choices;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c].name == name) exact.push_back(c);
+    if (lower_case(columns[c].name) == lower_case(trimmed(name))) alike.push_back(c);
+    choices.push_back(label_of(columns, c));
+  }
+  const auto& matches = exact.empty() ? alike : exact;
+  if (matches.size() == 1) return matches[0];
+  if (matches.size() > 1) {
+    refuse(where, "'{}' has several columns named {}; choose by number: {} or {}", file,
+           quote(name), matches[0] + 1, matches[1] + 1);
+  }
+  const double number = parse_number(name).value_or(0);
+  if (number >= 1 && number <= static_cast<double>(columns.size()) &&
+      number == std::floor(number)) {
+    return static_cast<std::size_t>(number) - 1;
+  }
+  refuse(where, "'{}' has no column {}; its columns, numbered from 1, are {}", file, quote(name),
+         list_of(choices));
+}
+
 }  // namespace
 
 Outline::Outline(std::span<const Record> sample, char separator) {
@@ -183,43 +227,9 @@ Outline::Outline(std::span<const Record> sample, char separator) {
 
 std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted,
                                          const std::string& file, const Location& where) const {
-  std::vector<std::size_t> values;
-  std::vector<std::string> labels;
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    if (columns[c].kind == Column::Kind::values) values.push_back(c);
-    labels.push_back(columns[c].name.empty() ? std::to_string(c + 1) : quote(columns[c].name));
-  }
-  if (wanted.empty()) {
-    if (values.empty()) return {columns.size() - 1};
-    if (values.size() == 1) return values;
-    std::vector<std::string> choices;
-    for (const std::size_t c : values) choices.push_back(labels[c]);
-    refuse(where, "'{}' has several columns of values; choose with 'column' (--column) among {}",
-           file, list_of(choices));
-  }
   std::vector<std::size_t> chosen;
-  for (const std::string& name : wanted) {
-    std::vector<std::size_t> exact;
-    std::vector<std::size_t> alike;
-    for (std::size_t c = 0; c < columns.size(); ++c) {
-      if (columns[c].name == name) exact.push_back(c);
-      if (lower_case(columns[c].name) == lower_case(trimmed(name))) alike.push_back(c);
-    }
-    const auto& matches = exact.empty() ? alike : exact;
-    const double number = parse_number(name).value_or(0);
-    if (matches.size() > 1) {
-      refuse(where, "'{}' has several columns named {}; choose by number: {} or {}", file,
-             quote(name), matches[0] + 1, matches[1] + 1);
-    } else if (matches.size() == 1) {
-      chosen.push_back(matches[0]);
-    } else if (number >= 1 && number <= static_cast<double>(columns.size()) &&
-               number == std::floor(number)) {
-      chosen.push_back(static_cast<std::size_t>(number) - 1);
-    } else {
-      refuse(where, "'{}' has no column {}; its columns, numbered from 1, are {}", file,
-             quote(name), list_of(labels));
-    }
-  }
+  if (wanted.empty()) chosen.push_back(column_of_values(columns, file, where));
+  for (const std::string& name : wanted) chosen.push_back(column_named(name, columns, file, where));
   return chosen;
 }
 

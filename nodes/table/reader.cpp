@@ -75,14 +75,16 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
       continue;
     }
     for (const std::size_t column : chosen_) *next++ = value_at(column);
-    if (labels) {
-      std::string cells;
-      for (const std::size_t column : times_) cells += text_cell(cell(column)) + ',';
-      labels->push(std::move(cells));
-    }
+    if (labels) labels->push(time_cells());
     row_ = {};
   }
   return count;
+}
+
+std::string Reader::time_cells() const {
+  std::string cells;
+  for (const std::size_t column : times_) cells += text_cell(cell(column)) + ',';
+  return cells;
 }
 
 bool Reader::accept(const Record& record) {

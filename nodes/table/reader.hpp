@@ -27,6 +27,7 @@ class Reader {
   bool accept(const Record& record);
   void check_shape() const;
   double value_at(std::size_t column);
+  [[nodiscard]] std::string time_cells() const;
   [[nodiscard]] std::string_view cell(std::size_t column) const {
     return column < row_.size() ? row_[column] : "";
   }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/fuzz/target.hpp"
 
 void fuzz(const std::string& bytes) {

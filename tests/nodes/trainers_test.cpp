@@ -98,7 +98,7 @@ TEST_CASE("Stabilised feedback has a bounded response, and stable feedback is le
     Signal y = noise(a.size(), 99);
     for (int n = 0; n < 3000; ++n) {
       const double next = std::inner_product(a.begin(), a.end(), y.begin(), 0.0);
-      std::shift_right(y.begin(), y.end(), 1);
+      std::ranges::rotate(y, y.end() - 1);
       y[0] = next;
     }
     CHECK(std::abs(y[0]) < 100);

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# tidy.sh FILE...: runs clang-tidy on sources of one folder, as one translation unit. Nearly all of
+# its time goes on library headers, which are thus read once.
+set -euo pipefail
+flags=(-DHWY_COMPILE_ONLY_STATIC) # a kernel's source is the same for every instruction set
+if grep -q 'Registration<' "$@"; then # every node's file has a variable of this name
+  flags+=(-includeboost/config.hpp '-Dregistration=BOOST_JOIN(registration,__COUNTER__)')
+fi
+for file in "${@:2}"; do flags+=("-include$PWD/$file"); done
+clang-tidy-19 -p build/lint --quiet --checks=-bugprone-suspicious-include "$1" \
+  "${flags[@]/#/--extra-arg=}" 2>&1 | sed '/ generated\.$/d'
