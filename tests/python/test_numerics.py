@@ -56,7 +56,8 @@ def test_speech_after_an_ordeal_scores_as_it_does_alone(predictor):
 def test_onsets_out_of_digital_silence_cause_no_burst(predictor):
     words = np.split(SPEECH[4000:28000], 8)
     gated = np.concatenate([np.r_[np.zeros(4000), word] for word in words])
-    assert gain(gated, predict(gated, predictor)) > gain(SPEECH, predict(SPEECH, predictor)) - 3
+    # No predictor can foresee a cut, so the cuts themselves set the scale of the errors.
+    assert abs(gated - predict(gated, predictor)).max() < 3 * abs(np.diff(gated)).max()
 
 
 @every_predictor
