@@ -30,11 +30,12 @@ def test_samples(page, shell):
     )
     python = ""
     for language, text in blocks:
+        wrapper = (VIRTUAL_MIC, CLIP) if re.search(r"\bmic\b", text) else ()
         if name := re.match(r"(?:#|//) ([\w/]+\.\w+)\n", text):
             Path(name[1]).parent.mkdir(exist_ok=True)
             Path(name[1]).write_text(text)
             if language == "yaml":
-                shell(f"foreflow check {name[1]}")
+                shell(f"foreflow check {name[1]}", wrapper)
         elif language == "python":
             python += text
         elif language == "sh" and text.startswith("./dev"):
@@ -43,7 +44,7 @@ def test_samples(page, shell):
             assert set(commands) <= {"./dev demo", "./dev test", "./dev package"}
             assert "./dev demo" not in commands or b"previous" in shell(f"cd {ROOT} && ./dev demo")
         elif language == "sh":
-            shell(text, wrapper=(VIRTUAL_MIC, CLIP) if re.search(r"\bmic\b|live", text) else ())
+            shell(text, wrapper)
         else:
             assert language == "text", f"{page} has a sample that is not run: {text}"
     shell("python -c " + shlex.quote(python))
