@@ -45,14 +45,14 @@ NODES: dict[str, dict[str, Any]] = {
 
 
 def timed(rig: Rig, node: dict[str, Any], channels: int = 1) -> float:
-    """Takes as many frames as last about a fifth of a second."""
+    """Takes as many frames as last up to about half a second."""
     probe = rig.node(node, 5_000, channels, repeats=1) * channels
     if probe < 2_000:
         probe = rig.node(node, 200_000, channels, repeats=1) * channels
     sizes = (10_000, 100_000, 1_000_000, 10_000_000)
     return rig.node(
         node,
-        max(size for size in sizes if size * probe < 4e8 or size == sizes[0]),
+        max(size for size in sizes if size * probe < 6e8 or size == sizes[0]),
         channels,
         repeats=3,
     )

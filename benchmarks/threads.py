@@ -64,9 +64,17 @@ def busy_cores() -> Iterator[None]:
 def default_against_one(rig: Rig) -> Iterator[Sequence[object]]:
     def ratios(*words: object) -> tuple[float, float, float]:
         def ratio(prefix: Sequence[str] = ()) -> float:
-            return rig.command(*words, repeats=3, prefix=prefix) / rig.command(
-                *words, "--threads", 1, repeats=3, prefix=prefix
+            """The two take turns, so that a slow spell of the machine meets both."""
+            default, one = zip(
+                *(
+                    [
+                        rig.command(*words, *options, repeats=1, prefix=prefix)
+                        for options in ((), ("--threads", 1))
+                    ]
+                    for _ in range(5)
+                )
             )
+            return float(min(default) / min(one))
 
         with busy_cores():
             busy = ratio()
