@@ -127,8 +127,9 @@ HWY_INLINE Real accumulate(std::size_t size, Add add) {
 
 template <class Real>
 HWY_INLINE Real dot(const Real* a, const Real* b, std::size_t size) {
-  return accumulate<Real>(size, [=](std::size_t i, Pack sum)
-                                    HWY_ATTR { return mul_add(load(a + i), load(b + i), sum); });
+  return accumulate<Real>(size, [=](std::size_t i, Pack sum) FOREFLOW_INLINED {
+    return mul_add(load(a + i), load(b + i), sum);
+  });
 }
 
 /// to += factor * from

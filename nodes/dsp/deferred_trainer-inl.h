@@ -32,7 +32,7 @@ class DeferredTrainer : public Weights<Real, Fixed> {
       Pack energy;
     };
     const auto add = [input, amount = Pack(amount_), weights = this->weights(),
-                      gradient = gradient_.data()](std::size_t i, Sums& sums) HWY_ATTR {
+                      gradient = gradient_.data()](std::size_t i, Sums& sums) FOREFLOW_INLINED {
       const Pack x = input(i);
       const Pack w = load(weights + i);
       const Pack g = load(gradient + i);
@@ -62,8 +62,8 @@ class DeferredTrainer : public Weights<Real, Fixed> {
     if (this->training_.frozen) return;
     this->leak(pace);
     const Term<Real>& term = terms.front();
-    amount_ = this->gradient_step([&]() HWY_ATTR { return term.weight * energy_; }) * term.weight *
-              term.error;
+    amount_ = this->gradient_step([&]() FOREFLOW_INLINED { return term.weight * energy_; }) *
+              term.weight * term.error;
   }
 
   [[nodiscard]] Real weight(std::size_t i) const {

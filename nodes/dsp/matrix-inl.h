@@ -52,7 +52,7 @@ struct Product {
   template <std::size_t Rows, std::size_t Packs, std::size_t Split>
   HWY_INLINE void tile(std::size_t row, std::size_t column) const {
     std::array<std::array<std::array<Pack, Packs>, Rows>, Split> sums;
-    const auto add = [&](std::size_t j, auto& into) HWY_ATTR {
+    const auto add = [&](std::size_t j, auto& into) FOREFLOW_INLINED {
       FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
         const Pack factor = factors[((row + r) * depth) + j];
         FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {

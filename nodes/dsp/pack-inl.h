@@ -16,6 +16,8 @@
 #include <cstdint>
 
 #define FOREFLOW_UNROLL _Pragma("GCC unroll 8")
+/// For a lambda in a hot loop. Unless told, GCC stops inlining once a file has grown large.
+#define FOREFLOW_INLINED HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {

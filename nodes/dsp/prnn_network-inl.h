@@ -80,11 +80,11 @@ class Network {
   HWY_INLINE void evaluate(const Givens& given, std::size_t first, std::size_t end,
                            const Real* upstream, Receive receive) {
     const bool last = end == count_;
-    const auto differentiate = [&](std::size_t i) HWY_ATTR {
+    const auto differentiate = [&](std::size_t i) FOREFLOW_INLINED {
       modules_[i].differentiate(given.weights, i + 1 == count_ ? nullptr : gradient(i + 1, end));
     };
     std::size_t begun = end;
-    const auto begin_down_to = [&](std::size_t lowest) HWY_ATTR {
+    const auto begin_down_to = [&](std::size_t lowest) FOREFLOW_INLINED {
       for (; begun > lowest; --begun) {
         modules_[begun - 1].begin(given.weights, given.samples + begun - 1, given.mean, given.gain,
                                   amplitude_, begun == count_ && !upstream);

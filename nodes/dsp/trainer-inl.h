@@ -85,14 +85,14 @@ class Trainer : public Weights<Real, Fixed> {
     this->leak(pace);
     if (training.rule == Rule::gauss_newton) return gauss_newton(terms, pace);
     const std::size_t size = this->size();
-    const Real step = this->gradient_step([&]() HWY_ATTR {
+    const Real step = this->gradient_step([&]() FOREFLOW_INLINED {
       Real energy = 0.0;
       for (const Term<Real>& term : terms) {
         energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
       }
       return energy;
     });
-    const auto descend = [&](Real* onto) HWY_ATTR {
+    const auto descend = [&](Real* onto) FOREFLOW_INLINED {
       for (const Term<Real>& term : terms) {
         add_scaled(onto, step * term.weight * term.error, term.gradient, size);
       }

@@ -41,7 +41,7 @@ class Transversal {
     const std::size_t body = size - granule<Real>;
     const Real* samples = history_.data();
     const Real* wanted = last_taps_.data();
-    const auto tap = [=](std::size_t i) HWY_ATTR {
+    const auto tap = [=](std::size_t i) FOREFLOW_INLINED {
       const Pack centred = load(samples + i) - mean;
       return is_mono<Real> && i >= body ? centred * load(wanted + (i - body)) : centred;
     };
@@ -49,7 +49,7 @@ class Transversal {
       estimate_ = trainer_.respond(tap);
     } else {
       estimate_ = accumulate<Real>(size, [tap, taps = taps_.data(), weights = trainer_.weights()](
-                                             std::size_t i, Pack sum) HWY_ATTR {
+                                             std::size_t i, Pack sum) FOREFLOW_INLINED {
         const Pack pack = tap(i);
         store(taps + i, pack);
         return mul_add(pack, load(weights + i), sum);
