@@ -15,8 +15,9 @@ def record(rig: Rig, rate: int, block: int, threads: int) -> Sequence[object]:
     # Bash's `time` counts the program alone, not the sound server beside it.
     timed = f'TIMEFORMAT=%P; {{ time timeout --preserve-status -s INT {SECONDS} "$@"; }} 2>{clock}'
     options = f"--set rate={rate} --block {block} --threads {threads} --summary {summary}"
+    microphone = [f"{ROOT}/tests/support/with-virtual-mic", str(played)]
     subprocess.run(
-        [ROOT / "tests/support/with-virtual-mic", played, "bash", "-c", timed, "bash", PROGRAM]
+        [*microphone, "bash", "-c", timed, "bash", PROGRAM]
         + ["run", "examples/record", *options.split()]
         + ["--set", f"output={rig.folder}/sound.wav", "--set", f"residual={rig.folder}/rest.wav"],
         check=True,
