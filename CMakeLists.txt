@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 
-file(STRINGS framework/core/version.hpp version_line REGEX "version = ")
+file(STRINGS framework/base/version.hpp version_line REGEX "version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(foreflow VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Dataflow framework for streaming adaptive prediction")
@@ -35,7 +35,10 @@ target_link_libraries(foreflow
   PUBLIC fmt::fmt
   PRIVATE Boost::headers Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json yaml-cpp
           PkgConfig::audio ${LIBCSV} Threads::Threads ${CMAKE_DL_LIBS})
-file(GLOB hot_sources nodes/dsp/*.cpp nodes/math/*.cpp nodes/io/encoding.cpp nodes/sources/signal.cpp)
+file(GLOB hot_sources CONFIGURE_DEPENDS
+  framework/simd/*.cpp framework/learn/*.cpp framework/threads/crew.cpp framework/io/encoding.cpp
+  nodes/*/*_model.cpp nodes/linear/linear_variants.cpp nodes/cern/basis.cpp nodes/cern/normaliser.cpp
+  nodes/cern/poles.cpp nodes/echo/delay_finder.cpp nodes/math/*.cpp nodes/sources/signal.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(foreflow PRIVATE ${common_headers})
 # Kernels are compiled for AVX-512, AVX2 and the baseline.

@@ -33,7 +33,7 @@ class CMakeBuild(build_ext):  # type: ignore[misc]
 
 
 setuptools.setup(
-    version=(SOURCE / "framework/core/version.hpp").read_text().split('"')[1],
+    version=(SOURCE / "framework/base/version.hpp").read_text().split('"')[1],
     ext_modules=[setuptools.Extension("foreflow._engine", sources=[])],
     cmdclass={"build_ext": CMakeBuild},
     options={"build": {"build_base": "build/setuptools"}},

@@ -4,7 +4,7 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/printing.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow::cli {
 namespace {

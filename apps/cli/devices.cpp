@@ -1,6 +1,6 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/printing.hpp"
-#include "nodes/io/sound_devices.hpp"
+#include "framework/io/device/sound_devices.hpp"
 
 namespace foreflow::cli {
 

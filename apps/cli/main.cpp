@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "apps/cli/command_line.hpp"
-#include "framework/core/error.hpp"
+#include "framework/base/error.hpp"
 
 namespace {
 

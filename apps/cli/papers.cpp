@@ -3,8 +3,8 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/jobs/sweep.hpp"
+#include "framework/io/frame_reader.hpp"
 #include "framework/runtime/processor.hpp"
-#include "nodes/io/frame_reader.hpp"
 
 namespace foreflow::cli {
 namespace {

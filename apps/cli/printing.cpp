@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "framework/core/output_file.hpp"
+#include "framework/io/output_file.hpp"
 
 namespace foreflow::cli {
 

@@ -1,6 +1,6 @@
 #include "apps/cli/results.hpp"
 
-#include "framework/core/output_file.hpp"
+#include "framework/io/output_file.hpp"
 
 namespace foreflow::cli {
 

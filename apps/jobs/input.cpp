@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "framework/core/descriptor.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/descriptor.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow::jobs {
 namespace {

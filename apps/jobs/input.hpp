@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/core/value.hpp"
+#include "framework/base/value.hpp"
 
 namespace foreflow::jobs {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "framework/runtime/session.hpp"
 
 namespace foreflow::jobs {
@@ -10,16 +10,12 @@ namespace {
 
 std::optional<Knob> knob_about(const std::string& name, const Parameter& parameter) {
   const double now = parse_number(parameter.canonical()).value_or(0);
-  const std::string& kind = parameter.name();
+  const auto [kind, reach] = parameter.rules().meaning;
   if (now <= 0) return std::nullopt;
-  if (kind == "order") return Knob(name, std::ceil(now / 4), 4 * now, true);
-  // Taps may feed an expander, whose cost grows as a high power of their number.
-  if (kind == "taps") return Knob(name, std::ceil(now / 2), 2 * now, true);
-  if (kind == "step" || kind == "drift") return Knob(name, now / 16, 16 * now, false);
-  if (kind == "amplitude") return Knob(name, now / 8, 8 * now, false);
-  if (kind == "emphasis") return Knob(name, now / 2, 1.5 * now, false);
-  if (kind != "forgetting" || now >= 1) return std::nullopt;
-  return Knob(name, std::max(0.5, 1 - (16 * (1 - now))), 1 - ((1 - now) / 16), false);
+  if (kind == Meaning::Kind::size) return Knob(name, std::ceil(now / reach), reach * now, true);
+  if (kind == Meaning::Kind::scale) return Knob(name, now / reach, reach * now, false);
+  if (kind != Meaning::Kind::forgetting || now >= 1) return std::nullopt;
+  return Knob(name, std::max(0.5, 1 - (reach * (1 - now))), 1 - ((1 - now) / reach), false);
 }
 
 }  // namespace

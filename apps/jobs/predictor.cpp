@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/yaml.hpp"
 
 namespace foreflow::jobs {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 
-#include "framework/core/text.hpp"
-#include "nodes/table/cells.hpp"
+#include "framework/base/text.hpp"
+#include "framework/io/table/cells.hpp"
 
 namespace foreflow::jobs {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <thread>
 
-#include "framework/core/doorbell.hpp"
 #include "framework/graph/yaml.hpp"
 #include "framework/runtime/session.hpp"
+#include "framework/threads/doorbell.hpp"
 
 namespace foreflow::jobs {
 

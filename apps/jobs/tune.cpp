@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow::jobs {
 namespace {

@@ -1,6 +1,6 @@
 #include "apps/jobs/predictor.hpp"
 #include "apps/python/bindings.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/yaml.hpp"
 
 namespace foreflow::python {

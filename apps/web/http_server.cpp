@@ -9,7 +9,7 @@
 #include <boost/beast/http/write.hpp>
 #include <random>
 
-#include "framework/core/error.hpp"
+#include "framework/base/error.hpp"
 
 namespace foreflow::web {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "framework/core/error.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/error.hpp"
+#include "framework/base/text.hpp"
 #include "framework/runtime/json.hpp"
 
 namespace foreflow::web {

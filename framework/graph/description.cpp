@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "framework/core/limits.hpp"
-#include "framework/core/parameter.hpp"
-#include "framework/core/read_file.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/read_file.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/yaml.hpp"
+#include "framework/node/parameter.hpp"
 
 namespace foreflow {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/core/value.hpp"
+#include "framework/base/value.hpp"
 
 namespace foreflow {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "framework/core/limits.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/host_ports.hpp"
 #include "framework/graph/scope.hpp"
 #include "framework/graph/settings.hpp"

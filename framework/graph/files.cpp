@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "framework/core/output_file.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
+#include "framework/io/output_file.hpp"
 
 namespace foreflow {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/core/catalog.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 

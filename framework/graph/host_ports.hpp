@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/core/node.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "framework/core/limits.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/expand.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/graph/leaks.hpp"

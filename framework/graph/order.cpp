@@ -4,7 +4,7 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {

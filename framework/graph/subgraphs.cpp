@@ -1,6 +1,6 @@
 #include "framework/graph/subgraphs.hpp"
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 

@@ -1,7 +1,7 @@
 #include "framework/graph/widths.hpp"
 
-#include "framework/core/limits.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {

@@ -9,8 +9,8 @@
 #include <set>
 #include <sstream>
 
-#include "framework/core/limits.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {

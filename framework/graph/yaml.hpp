@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "framework/core/value.hpp"
+#include "framework/base/value.hpp"
 
 namespace foreflow {
 

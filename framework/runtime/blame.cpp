@@ -1,6 +1,6 @@
 #include "framework/runtime/blame.hpp"
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/core/node.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/core/aligned.hpp"
+#include "framework/base/aligned.hpp"
 #include "framework/runtime/plan.hpp"
 
 namespace foreflow {

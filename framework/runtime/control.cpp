@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {
@@ -41,9 +41,7 @@ void set_parameter(const Graph& graph, std::string_view node, std::string_view p
 }
 
 void reset(const Graph& graph, std::string_view node) {
-  for (Node* target : nodes_under(graph, node)) {
-    if (!target->declared.inputs.empty() && !target->declared.outputs.empty()) target->prepare();
-  }
+  for (Node* target : nodes_under(graph, node)) target->reset();
 }
 
 void mark_unchanged(Graph& graph, const Graph& previous) {

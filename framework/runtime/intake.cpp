@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "framework/runtime/blame.hpp"
 
 namespace foreflow {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "framework/core/report.hpp"
+#include "framework/node/report.hpp"
 
 namespace foreflow {
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "framework/core/flush_to_zero.hpp"
+#include "framework/base/flush_to_zero.hpp"
 
 namespace foreflow {
 namespace {

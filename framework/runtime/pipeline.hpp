@@ -4,11 +4,11 @@
 #include <deque>
 #include <thread>
 
-#include "framework/core/doorbell.hpp"
-#include "framework/core/pacer.hpp"
 #include "framework/runtime/buffers.hpp"
 #include "framework/runtime/latencies.hpp"
 #include "framework/runtime/stage.hpp"
+#include "framework/threads/doorbell.hpp"
+#include "framework/threads/pacer.hpp"
 
 namespace foreflow {
 

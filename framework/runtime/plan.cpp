@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "framework/core/doorbell.hpp"
+#include "framework/threads/doorbell.hpp"
 
 namespace foreflow {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "framework/core/flush_to_zero.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/flush_to_zero.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/graph/host_ports.hpp"
 #include "framework/runtime/control.hpp"
@@ -37,7 +37,8 @@ class Frozen {
   explicit Frozen(const Graph& graph) {
     for (const Vertex& vertex : graph.vertices) {
       for (Parameter* parameter : vertex.node->declared.parameters) {
-        if (parameter->name() == "freeze" && parameter->canonical() == "false") {
+        if (parameter->rules().meaning.kind == Meaning::Kind::freeze &&
+            parameter->canonical() == "false") {
           thawed_.emplace_back(vertex.node.get(), parameter);
         }
       }

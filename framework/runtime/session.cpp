@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "framework/core/flush_to_zero.hpp"
+#include "framework/base/flush_to_zero.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/runtime/blame.hpp"
 #include "framework/runtime/control.hpp"

@@ -2,8 +2,8 @@
 #include <boost/crc.hpp>
 #include <cstring>
 
-#include "framework/core/limits.hpp"
-#include "framework/core/read_file.hpp"
+#include "framework/base/limits.hpp"
+#include "framework/base/read_file.hpp"
 #include "framework/runtime/snapshot.hpp"
 
 namespace foreflow {

@@ -1,6 +1,6 @@
 #include "framework/runtime/summary.hpp"
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "framework/runtime/json.hpp"
 
 namespace foreflow {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/core/node.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

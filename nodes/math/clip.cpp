@@ -1,5 +1,5 @@
-#include "framework/core/catalog.hpp"
-#include "framework/core/elementwise.hpp"
+#include "framework/node/catalog.hpp"
+#include "framework/node/elementwise.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,4 +1,4 @@
-#include "framework/core/catalog.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/math/past.hpp"
 
 namespace foreflow {
@@ -35,7 +35,11 @@ class DelayLine final : public Phased<DelayLine> {
   Input in{this, "in", "The signal.", {.phase = Phase::second}};
   Output out{this, "out", "x(n-first), x(n-first-1), ..., each with all its channels.",
              [this] { return taps * in.width(); }};
-  Length taps{this, "taps", "How many frames.", {.min = 1, .max = 1e12, .required = true}};
+  // Taps may feed an expander, whose cost grows as a high power of their number.
+  Length taps{this,
+              "taps",
+              "How many frames.",
+              {.min = 1, .max = 1e12, .required = true, .meaning = {Meaning::Kind::size, 2}}};
   Length first{this,
                "first",
                "The age of the newest; 0 starts at x(n).",

@@ -1,4 +1,4 @@
-#include "framework/core/catalog.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "framework/core/elementwise.hpp"
+#include "framework/node/elementwise.hpp"
 
 namespace foreflow {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "framework/core/node.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

@@ -1,7 +1,7 @@
-#include "framework/core/catalog.hpp"
-#include "framework/core/text.hpp"
-#include "nodes/io/audio_writer.hpp"
-#include "nodes/io/resampler.hpp"
+#include "framework/base/text.hpp"
+#include "framework/io/sound/audio_writer.hpp"
+#include "framework/io/sound/resampler.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/sinks/file_sink.hpp"
 
 namespace foreflow {

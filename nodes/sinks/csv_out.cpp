@@ -1,10 +1,10 @@
 #include <charconv>
 
-#include "framework/core/catalog.hpp"
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
+#include "framework/io/table/cells.hpp"
+#include "framework/io/table/labels.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/sinks/file_sink.hpp"
-#include "nodes/table/cells.hpp"
-#include "nodes/table/labels.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "framework/core/node.hpp"
-#include "framework/core/output_file.hpp"
-#include "nodes/io/encoding.hpp"
+#include "framework/io/encoding.hpp"
+#include "framework/io/output_file.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

@@ -1,5 +1,5 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/raw_format.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/sinks/file_sink.hpp"
 
 namespace foreflow {

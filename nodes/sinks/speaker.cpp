@@ -1,7 +1,7 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/encoding.hpp"
-#include "nodes/io/resampler.hpp"
-#include "nodes/io/sound_stream.hpp"
+#include "framework/io/device/sound_stream.hpp"
+#include "framework/io/encoding.hpp"
+#include "framework/io/sound/resampler.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

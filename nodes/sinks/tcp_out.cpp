@@ -1,8 +1,8 @@
 #include <sys/socket.h>
 
-#include "framework/core/catalog.hpp"
-#include "nodes/io/connection.hpp"
-#include "nodes/io/raw_format.hpp"
+#include "framework/io/connection.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

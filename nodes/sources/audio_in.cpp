@@ -1,6 +1,6 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/raw_format.hpp"
-#include "nodes/io/resampler.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/io/sound/resampler.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/sources/reader_source.hpp"
 
 namespace foreflow {

@@ -1,6 +1,6 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/raw_format.hpp"
-#include "nodes/table/reader.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/io/table/reader.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,8 +1,8 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/frame_reader.hpp"
-#include "nodes/io/peak_meter.hpp"
-#include "nodes/io/resampler.hpp"
-#include "nodes/io/sound_stream.hpp"
+#include "framework/io/device/sound_stream.hpp"
+#include "framework/io/frame_reader.hpp"
+#include "framework/io/peak_meter.hpp"
+#include "framework/io/sound/resampler.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,6 +1,6 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/raw_format.hpp"
-#include "nodes/io/raw_reader.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/io/raw_reader.hpp"
+#include "framework/node/catalog.hpp"
 #include "nodes/sources/reader_source.hpp"
 
 namespace foreflow {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "framework/core/node.hpp"
-#include "nodes/io/frame_reader.hpp"
+#include "framework/io/frame_reader.hpp"
+#include "framework/node/node.hpp"
 
 namespace foreflow {
 

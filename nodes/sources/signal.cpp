@@ -3,8 +3,8 @@
 #include <numbers>
 #include <random>
 
-#include "framework/core/catalog.hpp"
-#include "nodes/io/raw_format.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,8 +1,8 @@
-#include "framework/core/catalog.hpp"
-#include "nodes/io/connection.hpp"
-#include "nodes/io/peak_meter.hpp"
-#include "nodes/io/raw_format.hpp"
-#include "nodes/io/raw_reader.hpp"
+#include "framework/io/connection.hpp"
+#include "framework/io/peak_meter.hpp"
+#include "framework/io/raw_format.hpp"
+#include "framework/io/raw_reader.hpp"
+#include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {

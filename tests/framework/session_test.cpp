@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "framework/core/pacer.hpp"
+#include "framework/threads/pacer.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness.hpp"
 

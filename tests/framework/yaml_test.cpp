@@ -1,6 +1,6 @@
 #include "framework/graph/yaml.hpp"
 
-#include "framework/core/text.hpp"
+#include "framework/base/text.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace foreflow;

@@ -1,6 +1,6 @@
 #include <sys/mman.h>
 
-#include "nodes/table/reader.hpp"
+#include "framework/io/table/reader.hpp"
 #include "tests/fuzz/target.hpp"
 
 void fuzz(const std::string& bytes) {

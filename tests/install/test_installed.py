@@ -87,7 +87,7 @@ def test_own_node_linked_and_as_a_plugin(shell):
 def test_plugin_for_another_version_is_refused(shell):
     shell(
         "cp -r $PREFIX/include/foreflow other && "
-        'sed -i \'s/= ".*"/= "9.9.9"/\' other/framework/core/version.hpp && '
+        'sed -i \'s/= ".*"/= "9.9.9"/\' other/framework/base/version.hpp && '
         f"c++ -std=c++20 -shared -fPIC -Iother {EXAMPLES}/plugin/smoother.cpp -o other.so"
     )
     assert b"built for foreflow 9.9.9" in shell("foreflow --plugin other.so nodes", status=2)

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "nodes/io/audio_writer.hpp"
-#include "nodes/io/frame_reader.hpp"
+#include "framework/io/frame_reader.hpp"
+#include "framework/io/sound/audio_writer.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace foreflow;

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "framework/runtime/snapshot.hpp"
-#include "nodes/dsp/poles.hpp"
+#include "nodes/cern/poles.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness.hpp"
 

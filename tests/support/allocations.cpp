@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "framework/core/aligned.hpp"
+#include "framework/base/aligned.hpp"
 #include "tests/support/harness.hpp"
 
 namespace {

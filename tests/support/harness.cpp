@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "nodes/io/frame_reader.hpp"
+#include "framework/io/frame_reader.hpp"
 
 namespace foreflow::test {
 namespace {

@@ -1,0 +1,151 @@
+#include "framework/io/table/cells.hpp"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "framework/base/text.hpp"
+
+namespace foreflow::table {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view digits = "0123456789";
+
+bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r';
+}
+
+/// `decimal` is the decimal mark; `grouping`, a space or an apostrophe may stand between thousands.
+std::optional<double> spelt_out(std::string_view cell, char decimal, char grouping) {
+  std::string text(cell);
+  boost::replace_first(text, "\u2212", "-");
+  for (const char* gap : {"\u00a0", "\u202f", "\u2009", "'", "\u2019"}) {
+    boost::replace_all(text, gap, " ");
+  }
+  text = trimmed(text);
+  std::ranges::replace(text, grouping, ' ');
+  const std::size_t first = std::min(text.find_first_not_of("+-"), text.size());
+  std::size_t end = std::min(text.find_first_not_of("0123456789 ", first), text.size());
+  if (text.find(' ') < end) {
+    for (; end >= first + 5 && text[end - 4] == ' '; end -= 4) text.erase(end - 4, 1);
+    if (end - first > 3 || text[first] == '0') return std::nullopt;
+  }
+  std::ranges::replace(text, decimal, '.');
+  return parse_number(text);
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+const std::vector<std::string_view>& Splitter::operator()(std::string_view record) {
+  cells_.clear();
+  if (separator_ == ' ') record = trimmed(record);
+  if (record.find('"') != npos) {
+    split_quoted(record);
+    return cells_;
+  }
+  while (true) {
+    const std::size_t end = record.find(separator_);
+    cells_.push_back(trimmed(record.substr(0, end)));
+    if (end == npos) return cells_;
+    record.remove_prefix(end + 1);
+    if (separator_ == ' ') record = trimmed(record);
+  }
+}
+
+/// libcsv is several times slower than a search for separators, so it gets only what needs it.
+void Splitter::split_quoted(std::string_view record) {
+  unquoted_.clear();
+  unquoted_.reserve(record.size());  // so that the views stay valid
+  const auto take_cell = [](void* text, std::size_t size, void* self) {
+    auto& splitter = *static_cast<Splitter*>(self);
+    if (!text && splitter.separator_ == ' ') return;
+    const std::size_t start = splitter.unquoted_.size();
+    if (text) splitter.unquoted_.append(static_cast<const char*>(text), size);
+    splitter.cells_.push_back(trimmed(std::string_view(splitter.unquoted_).substr(start)));
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_EMPTY_IS_NULL);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator_));
+  csv_parse(&parser, record.data(), record.size(), take_cell, nullptr, this);
+  csv_fini(&parser, take_cell, nullptr, this);
+  csv_free(&parser);
+  if (cells_.empty()) cells_.emplace_back();
+}
+
+bool is_missing_mark(std::string_view cell) {
+  static constexpr std::array marks{"",     "na",   "nan",    "-nan",    "n/a", "#n/a",
+                                    "<na>", "null", "none",   "missing", "-",   "--",
+                                    "?",    ".",    "\u2013", "\u2014"};
+  return std::ranges::any_of(
+      marks, [&](const char* mark) { return boost::iequals(cell, mark, std::locale::classic()); });
+}
+
+bool is_date(std::string_view cell) {
+  static constexpr std::array words{"jan", "feb", "mar", "apr", "may", "jun", "jul",
+                                    "aug", "sep", "oct", "nov", "dec", "mon", "tue",
+                                    "wed", "thu", "fri", "sat", "sun"};
+  static constexpr std::array marks{"t", "z", "am", "pm", "utc", "gmt",
+                                    "q", "w", "st", "nd", "rd",  "th"};
+  if (cell.size() > 48 || cell.find_first_of(digits) == npos) return false;
+  const std::string text = lower_case(cell);
+  bool has_word = false;
+  for (std::size_t at = 0; (at = text.find_first_not_of("0123456789-/:.,+ ", at)) != npos;) {
+    const std::size_t end =
+        std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
+    const std::string word = text.substr(at, end - at);
+    const bool name = std::ranges::find(words, word.substr(0, 3)) != words.end() &&
+                      word.size() <= 9 && !word.starts_with("suns");
+    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) {
+      return false;
+    }
+    has_word = true;
+    at = end;
+  }
+  if (has_word) return true;
+  if (digits.find(text.front()) == npos || text.find(',') != npos) return false;
+  return text.find_first_of("/:") != npos || (text.find('-') != npos && text.find(" -") == npos) ||
+         (std::ranges::count(text, '.') == 2 && text.find(' ') == npos);
+}
+
+std::optional<double> number_in(std::string_view cell, Decimal decimal) {
+  if (cell.ends_with(',')) return std::nullopt;
+  if (decimal != Decimal::comma) {
+    if (const auto plain = parse_number(cell)) return plain;
+  } else if (std::array<char, 40> text{}; cell.size() <= text.size() && cell.find('.') == npos) {
+    std::ranges::replace_copy(cell, text.begin(), ',', '.');
+    if (const auto plain = parse_number({text.data(), cell.size()})) return plain;
+  }
+  if (cell.find_first_of(digits) == npos) return std::nullopt;
+  const auto with_point = spelt_out(cell, '.', ',');
+  if (decimal == Decimal::point) return with_point;
+  const auto with_comma = spelt_out(cell, ',', '.');
+  if (decimal == Decimal::comma || !with_point) return with_comma;
+  return with_comma && with_comma != with_point ? std::nullopt : with_point;
+}
+
+Decimal decimal_shown_by(std::string_view cell) {
+  const bool point = number_in(cell, Decimal::point).has_value();
+  if (point == number_in(cell, Decimal::comma).has_value()) return Decimal::unknown;
+  return point ? Decimal::point : Decimal::comma;
+}
+
+std::string text_cell(std::string_view text) {
+  const std::string_view start = trimmed(text).substr(0, 1);
+  const bool formula = text.starts_with('\t') || text.starts_with('\r') ||
+                       (start.find_first_of("=+-@") != npos && !parse_number(text));
+  std::string cell = (formula ? "'" : "") + std::string(text);
+  if (cell.find_first_of(",;\t\"\r\n") == npos) return cell;
+  return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
+}
+
+}  // namespace foreflow::table

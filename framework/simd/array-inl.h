@@ -1,0 +1,201 @@
+#if defined(FOREFLOW_SIMD_ARRAY_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOREFLOW_SIMD_ARRAY_INL_H
+#undef FOREFLOW_SIMD_ARRAY_INL_H
+#else
+#define FOREFLOW_SIMD_ARRAY_INL_H
+#endif
+
+#include <type_traits>
+
+#include "framework/base/aligned.hpp"
+#include "framework/base/archive.hpp"
+#include "framework/simd/pack-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foreflow::dsp::HWY_NAMESPACE {
+
+// An array of `Real` is worked on one `Pack` at a time. That is several elements of an array of
+// doubles, or a single element of an array of packs, so one loop serves both.
+
+template <class Real>
+inline constexpr bool is_mono = std::is_same_v<Real, double>;
+
+/// Elements per pack.
+template <class Real>
+inline constexpr std::size_t stride = is_mono<Real> ? Pack::lanes : 1;
+
+/// Arrays are padded with zeros to a multiple of this.
+template <class Real>
+inline constexpr std::size_t granule = is_mono<Real> ? 8 : 1;
+
+template <class Real>
+constexpr std::size_t padded(std::size_t size) {
+  return round_up(size, granule<Real>);
+}
+
+template <class Real>
+using Array = AlignedVector<Real>;
+
+template <class Real, std::size_t Fixed>
+struct alignas(cache_line) InlineArray : std::array<Real, Fixed> {
+  explicit InlineArray(std::size_t /*size*/) : std::array<Real, Fixed>{} {}
+};
+
+/// An array that lies inside its owner if its size is known, which lets the compiler see that
+/// stores to it touch nothing else.
+template <class Real, std::size_t Fixed>
+using Buffer = std::conditional_t<Fixed == 0, SecludedVector<Real>, InlineArray<Real, Fixed>>;
+
+/// A size that is known when compiling, unless `Fixed` is 0.
+template <std::size_t Fixed>
+struct Size {
+  constexpr operator std::size_t() const {  // NOLINT(google-explicit-constructor)
+    return Fixed != 0 ? Fixed : value;
+  }
+  std::size_t value;
+};
+
+// clang-format off
+HWY_INLINE Pack load(const double* from) { return hn::LoadU(Pack::Tag(), from); }
+HWY_INLINE Pack load(const Pack* from) { return *from; }
+HWY_INLINE void store(double* to, Pack pack) { hn::StoreU(pack.raw, Pack::Tag(), to); }
+HWY_INLINE void store(Pack* to, Pack pack) { *to = pack; }
+// clang-format on
+
+/// The sum of the elements that a pack stands for.
+template <class Real>
+HWY_INLINE Real total(Pack pack) {
+  if constexpr (is_mono<Real>) {
+    return hn::GetLane(hn::SumOfLanes(Pack::Tag(), pack.raw));
+  } else {
+    return pack;
+  }
+}
+
+template <class Real>
+HWY_INLINE Real first_element(Pack pack) {
+  if constexpr (is_mono<Real>) {
+    return hn::GetLane(pack.raw);
+  } else {
+    return pack;
+  }
+}
+
+/// The place in its array of each element of the pack that starts at `first`.
+template <class Real>
+HWY_INLINE Pack places(std::size_t first) {
+  static constexpr std::array<double, 8> counting{0, 1, 2, 3, 4, 5, 6, 7};
+  const Pack start = static_cast<double>(static_cast<std::ptrdiff_t>(first));
+  return is_mono<Real> ? start + load(counting.data()) : start;
+}
+
+/// Sets an element that is 0, by a store of its whole pack, which a following load need not wait
+/// for.
+template <class Real>
+HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
+  if constexpr (is_mono<Real>) {
+    double* pack = array + (i / Pack::lanes * Pack::lanes);
+    static constexpr std::array<double, 15> lone{0, 0, 0, 0, 0, 0, 0, 1};
+    store(pack, mul_add(load(&lone[7 - (i % Pack::lanes)]), value, load(pack)));
+  } else {
+    array[i] = value;
+  }
+}
+
+/// The total of `sum = add(i, sum)` over the packs of an array, in an order that keeps the adders
+/// busy.
+template <class Real, class Add>
+HWY_INLINE Real accumulate(std::size_t size, Add add) {
+  constexpr std::size_t step = stride<Real>;
+  Pack sum;
+  std::size_t i = 0;
+  if (size >= 4 * step) {
+    Pack second;
+    Pack third;
+    Pack fourth;
+    for (; i + (4 * step) <= size; i += 4 * step) {
+      sum = add(i, sum);
+      second = add(i + step, second);
+      third = add(i + (2 * step), third);
+      fourth = add(i + (3 * step), fourth);
+    }
+    sum = (sum + second) + (third + fourth);
+  }
+  for (; i < size; i += step) sum = add(i, sum);
+  return total<Real>(sum);
+}
+
+template <class Real>
+HWY_INLINE Real dot(const Real* a, const Real* b, std::size_t size) {
+  return accumulate<Real>(size, [=](std::size_t i, Pack sum) FOREFLOW_INLINED {
+    return mul_add(load(a + i), load(b + i), sum);
+  });
+}
+
+/// to += factor * from
+template <class Real>
+HWY_INLINE void add_scaled(Real* to, Pack factor, const Real* from, std::size_t size) {
+  for (std::size_t i = 0; i < size; i += stride<Real>) {
+    store(to + i, mul_add(factor, load(from + i), load(to + i)));
+  }
+}
+
+/// to = factor * from
+template <class Real>
+HWY_INLINE void scale(Real* to, Pack factor, const Real* from, std::size_t size) {
+  for (std::size_t i = 0; i < size; i += stride<Real>) store(to + i, factor * load(from + i));
+}
+
+template <class Real>
+HWY_INLINE void copy(Real* to, const Real* from, std::size_t size) {
+  for (std::size_t i = 0; i < size; i += stride<Real>) store(to + i, load(from + i));
+}
+
+/// How the numbers of a matrix lie in an array whose rows are padded.
+struct Layout {
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t pitch;
+
+  [[nodiscard]] std::size_t count() const { return rows * columns; }
+  [[nodiscard]] std::size_t size() const { return rows * pitch; }
+  [[nodiscard]] std::size_t place(std::size_t i) const {
+    return (i / columns * pitch) + (i % columns);
+  }
+};
+
+template <class Real>
+Layout layout_of(std::size_t rows, std::size_t columns) {
+  return {rows, columns, padded<Real>(columns)};
+}
+
+// State is stored one channel at a time and without padding, so it is the same on every machine.
+
+template <class Real>
+void transfer(Archive& archive, std::string_view name, Real* numbers, Layout layout) {
+  archive(name, layout.count(), [&](std::size_t i) HWY_ATTR -> double& {
+    return lane_of(numbers[layout.place(i)], archive.lane);
+  });
+}
+
+template <class Real>
+void transfer(Archive& archive, std::string_view name, Real* numbers, std::size_t count) {
+  transfer(archive, name, numbers, Layout{1, count, count});
+}
+
+template <class Real>
+void transfer(Archive& archive, std::string_view name, Real& number) {
+  transfer(archive, name, &number, 1);
+}
+
+/// `count` arrays that each have this layout, one after another.
+template <class Real>
+void transfer_arrays(Archive& archive, std::string_view name, Real* numbers, std::size_t count,
+                     Layout layout) {
+  transfer(archive, name, numbers, Layout{count * layout.rows, layout.columns, layout.pitch});
+}
+
+}  // namespace foreflow::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

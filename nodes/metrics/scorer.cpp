@@ -1,0 +1,42 @@
+#include "nodes/metrics/scorer.hpp"
+
+#include <algorithm>
+
+namespace foreflow {
+
+void Scorer::prepare() {
+  score_ = dsp::Score(target.width(), context.rate, power_);
+  if (context.environment->observed) recording_ = std::make_unique<Recording>();
+  frames_ = 0;
+}
+
+void Scorer::score(std::size_t begin, std::size_t end) {
+  for (std::size_t n = begin, step = 0; n < end; n += step) {
+    // Nothing was predicted from missing frames at the start, so `skip` counts from after them.
+    const bool waiting = frames_ == 0 && std::ranges::all_of(target[n], is_missing);
+    step = out.wanted() || waiting ? 1 : end - n;
+    const std::size_t skipped =
+        waiting ? 0 : std::min(step, skip - std::min<std::size_t>(skip, frames_));
+    score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
+    frames_ += waiting ? 0 : step;
+    if (out.wanted()) out[n][0] = admit(score_.gain_db());
+    for (std::size_t i = n; recording_ && i < n + step; ++i) {
+      recording_->add(target[i][0], i < n + skipped ? missing : estimate[i][0]);
+    }
+  }
+  if (score_.overflowed()) {
+    throw FrameFault(end - 1,
+                     "its input has grown too large to score; look for a loop with a gain above 1");
+  }
+}
+
+void Scorer::report(Report& report) {
+  report.figures = {{figure_, score_.gain_db()},
+                    {"segmental_" + figure_, score_.segmental_gain_db()},
+                    {"mse", score_.mean_squared_error()},
+                    {"scored", score_.scored()},
+                    {"missing", score_.missing()}};
+  if (recording_) recording_->report(report);
+}
+
+}  // namespace foreflow

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "framework/learn/score.hpp"
+#include "framework/node/node.hpp"
+#include "nodes/metrics/recording.hpp"
+
+namespace foreflow {
+
+/// Compares a target with an estimate of it.
+class Scorer : public Phased<Scorer> {
+ public:
+  /// `figure` names the ratio in the summary.
+  Scorer(std::string_view port, std::string_view help, dsp::Score::Power power, std::string figure)
+      : estimate(this, port, help), power_(power), figure_(std::move(figure)) {}
+
+  void check() const final { require_same_width(estimate, target); }
+  void prepare() final;
+  void predict(std::size_t n) { score(n, n + 1); }
+  void run(std::size_t frames) final { score(0, frames); }
+  void report(Report& report) final;
+
+  [[nodiscard]] Role role() const final { return Role::sink; }
+  [[nodiscard]] Demand demand() const final {
+    return {1.5 * static_cast<double>(target.width()), 2e4};
+  }
+
+ protected:
+  Input target{this, "target", "The true signal. The powers of several channels are summed."};
+  Input estimate;
+
+ private:
+  void score(std::size_t begin, std::size_t end);
+
+  Output out{this, "out", "The ratio so far, in dB.", 1, {.on_demand = true}};
+  Length skip{this,
+              "skip",
+              "Frames left unscored, from the first whose target is not missing.",
+              {.preset = "0"}};
+  dsp::Score::Power power_;
+  std::string figure_;
+  dsp::Score score_;
+  std::unique_ptr<Recording> recording_;
+  std::size_t frames_ = 0;
+};
+
+}  // namespace foreflow

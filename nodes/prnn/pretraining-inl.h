@@ -1,0 +1,70 @@
+#if defined(FOREFLOW_PRNN_PRETRAINING_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOREFLOW_PRNN_PRETRAINING_INL_H
+#undef FOREFLOW_PRNN_PRETRAINING_INL_H
+#else
+#define FOREFLOW_PRNN_PRETRAINING_INL_H
+#endif
+
+#include "nodes/prnn/network-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foreflow::dsp::HWY_NAMESPACE {
+
+/// Records the first frames of a signal, and once they have gone by, trains on them in epochs.
+template <class Real, class Sizes>
+class Pretraining {
+ public:
+  explicit Pretraining(const PrnnShape& shape)
+      : epochs_(shape.pretrain_epochs),
+        rate_(shape.pretrain_rate),
+        samples_(shape.pretrain_samples),
+        upstream_(shape.upstream ? shape.pretrain_samples : 0),
+        blank_(shape),
+        network_(shape),
+        change_(Sizes(shape).size) {}
+
+  HWY_NOINLINE void record(Real sample, Real upstream, Real* weights, const Training& training) {
+    if (recorded_ == samples_.size()) return;
+    if (!upstream_.empty()) upstream_[recorded_] = upstream;
+    samples_[recorded_++] = sample;
+    if (recorded_ < samples_.size() || training.frozen) return;
+    for (std::size_t epoch = 0; epoch < epochs_; ++epoch) {
+      sum_gradients(weights);
+      add_scaled(weights, rate_ * training.step, change_.data(), change_.size());
+    }
+  }
+
+  void state(Archive& archive) {
+    transfer(archive, "samples", samples_.data(), samples_.size());
+    transfer(archive, "upstream", upstream_.data(), upstream_.size());
+    archive.counter("recorded", recorded_, samples_.size() + 1);
+  }
+
+ private:
+  void sum_gradients(const Real* weights) {
+    network_ = blank_;
+    std::ranges::fill(change_, Real(0.0));
+    for (std::size_t n = 0; n < samples_.size(); ++n) {
+      network_.evaluate(network_.givens(weights), 0, network_.size(),
+                        upstream_.empty() ? nullptr : &upstream_[n], [] {});
+      network_.finish(0, network_.size());
+      for (const Term<Real>& term : network_.take(samples_[n], network_.size())) {
+        add_scaled(change_.data(), term.weight * term.error, term.gradient, change_.size());
+      }
+    }
+  }
+
+  std::size_t epochs_;
+  double rate_;
+  std::size_t recorded_ = 0;
+  Array<Real> samples_;
+  Array<Real> upstream_;
+  Network<Real, Sizes> blank_;
+  Network<Real, Sizes> network_;
+  Array<Real> change_;
+};
+
+}  // namespace foreflow::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
