@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <ranges>
+
 #include "apps/cli/commands.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/base/text.hpp"
@@ -68,9 +70,7 @@ class Options {
     add("--summary", a_.summary, "FILE", "Write the scores as JSON");
     flag("--profile", a_.profile, "Print each node's cost and thread, and where threads wait");
     number("--serve", a_.serve, "[PORT]", 0, 65535,
-           "Serve a dashboard on this machine; files play in real time")
-        ->expected(0, 1)
-        ->default_str("0");
+           "Serve a dashboard on this machine; files play in real time");
   }
 
   void state() {
@@ -214,6 +214,17 @@ void refuse_unknown_command(std::span<char*> words) {
   refuse({"foreflow"}, "there is no command {}; {}", quote(words[1]), suggest(words[1], names));
 }
 
+/// In the reverse order that CLI11 takes. What follows `--serve` is its port only if it is a
+/// number.
+std::vector<std::string> reversed_arguments(std::span<char*> words) {
+  std::vector<std::string> reversed;
+  for (const char* word : std::views::reverse(words.subspan(1))) {
+    const bool has_port = !reversed.empty() && parse_number(reversed.back());
+    reversed.emplace_back(word == std::string_view("--serve") && !has_port ? "--serve=0" : word);
+  }
+  return reversed;
+}
+
 }  // namespace
 
 std::function<void()> parse_command_line(std::span<char*> words) {
@@ -233,7 +244,7 @@ std::function<void()> parse_command_line(std::span<char*> words) {
     command.declare(options, arguments);
   }
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    app.parse(reversed_arguments(words));
   } catch (const CLI::CallForHelp&) {
     return [text = app.help()] { print(text); };
   } catch (const CLI::CallForVersion& request) {

@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "apps/cli/ending.hpp"
+#include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
-#include "apps/cli/results.hpp"
 #include "apps/cli/supervisor.hpp"
 #include "apps/web/report.hpp"
 #include "framework/graph/files.hpp"
@@ -12,13 +13,15 @@ namespace {
 
 std::string ranking(const web::Section& section) {
   std::vector<jobs::Result> results = section.results;
-  std::ranges::stable_sort(results, std::greater{}, [](const jobs::Result& result) {
-    return std::fmax(result.score.figures.at("gain_db"), -HUGE_VAL);
-  });
+  std::ranges::stable_sort(results, jobs::ranks_above);
   Table rows{{"predictor", "gain dB", "segmental dB", "MSE", "ns/frame"}};
   if (section.rate > 0) rows.front().emplace_back("x real time");
   for (const jobs::Result& result : results) {
     std::vector<std::string>& row = rows.emplace_back(1, result.label);
+    if (!result.error.empty()) {
+      row.emplace_back("failed");
+      continue;
+    }
     for (const char* name : {"gain_db", "segmental_gain_db", "mse"}) {
       row.push_back(figure_text(name, result.score.figures.at(name)));
     }
@@ -28,10 +31,14 @@ std::string ranking(const web::Section& section) {
   return section.title + "\n" + aligned(rows);
 }
 
-std::string title_of(const std::string& input, const Summary& summary, const jobs::Result& any) {
+std::string title_of(const std::string& input, const Summary& summary,
+                     const std::vector<jobs::Result>& results) {
   std::string title = fmt::format("{}: {} frames", input, summary.frames);
   if (summary.rate > 0) title += fmt::format(" at {} Hz", summary.rate);
-  if (const double gaps = any.score.figures.at("missing"); gaps > 0) {
+  double gaps = missing;
+  for (const jobs::Result& result : results)
+    gaps = std::fmin(gaps, result.score.figures.at("missing"));
+  if (gaps > 0) {
     title += fmt::format(", {} missing", gaps);
   }
   if (summary.dropped_frames > 0) title += fmt::format(", {} dropped", summary.dropped_frames);
@@ -42,6 +49,7 @@ Json metrics_of(const std::vector<jobs::Result>& results) {
   Json metrics = Json::object();
   for (const jobs::Result& result : results) {
     (metrics[result.label] = to_json(result.score.figures))["ns_per_frame"] = result.nanoseconds;
+    if (!result.error.empty()) metrics[result.label]["error"] = result.error;
   }
   return metrics;
 }
@@ -50,21 +58,26 @@ Json metrics_of(const std::vector<jobs::Result>& results) {
 class Comparison {
  public:
   explicit Comparison(const Arguments& arguments)
-      : arguments_(arguments), quiet_(arguments.summary == "-" || arguments.report == "-") {}
+      : arguments_(arguments), quiet_(takes_stdout(result_files(arguments))) {}
 
   void add(const std::string& input, const jobs::Contest& contest, Session& session) {
     const Summary summary = session.summary(arguments_.report.empty() ? Report::Detail::figures
                                                                       : Report::Detail::whole);
     warn(summary.warnings);
     const std::vector<jobs::Result>& results = all_.emplace_back(contest.results(summary));
-    show({title_of(input, summary, results.front()), results, summary.rate});
-    if (arguments_.profile) print(describe_profile(summary), quiet_);
     frames_ += summary.frames;
     dropped_frames_ += summary.dropped_frames;
-    inputs_.push_back({{"input", input},
-                       {"frames", summary.frames},
-                       {"metrics", metrics_of(results)},
-                       {"warnings", summary.warnings}});
+    Json entry = Json::parse(summary.json());
+    entry["metrics"] = metrics_of(results);
+    entry["input"] = input;
+    for (const char* key : {"latency", "gauges"}) {
+      if (entry.contains(key)) live_[key] = entry[key];
+    }
+    warnings_.insert(warnings_.end(), summary.warnings.begin(), summary.warnings.end());
+    errors_.insert(errors_.end(), summary.errors.begin(), summary.errors.end());
+    inputs_.push_back(std::move(entry));
+    show({title_of(input, summary, results), results, summary.rate, summary.errors});
+    if (arguments_.profile) say(describe_profile(summary));
   }
 
   void finish() {
@@ -73,19 +86,28 @@ class Comparison {
       show({fmt::format("mean of {} inputs", all_.size()), means});
       std::ranges::rotate(sections_, sections_.end() - 1);
     }
-    const Json summary{{"frames", frames_},
-                       {"dropped_frames", dropped_frames_},
-                       {"metrics", metrics_of(means)},
-                       {"inputs", inputs_}};
-    if (!arguments_.summary.empty()) write_file(arguments_.summary, dump(summary, 2) + "\n");
+    Json summary{{"frames", frames_},
+                 {"dropped_frames", dropped_frames_},
+                 {"metrics", metrics_of(means)},
+                 {"inputs", inputs_}};
+    summary.update(live_);
+    summary["warnings"] = warnings_;
+    if (!errors_.empty()) summary["errors"] = errors_;
+    Ending& ending = Ending::get();
+    if (!arguments_.summary.empty()) ending.write(arguments_.summary, dump(summary, 2) + "\n");
     if (!arguments_.report.empty()) {
-      write_file(arguments_.report, web::report_page("Comparison", sections_));
+      ending.write(arguments_.report, web::report_page("Comparison", sections_));
     }
+    ending.commit();
   }
 
  private:
+  void say(const std::string& text) const {
+    Ending::get().attempt([&] { print(text, quiet_); });
+  }
+
   void show(web::Section section) {
-    print((sections_.empty() ? "" : "\n") + ranking(section), quiet_);
+    say((sections_.empty() ? "" : "\n") + ranking(section));
     sections_.push_back(std::move(section));
   }
 
@@ -94,6 +116,9 @@ class Comparison {
   std::vector<std::vector<jobs::Result>> all_;
   std::vector<web::Section> sections_;
   Json inputs_ = Json::array();
+  Json live_ = Json::object();  ///< what only a live input has
+  std::vector<std::string> warnings_;
+  std::vector<std::string> errors_;
   std::size_t frames_ = 0;
   std::size_t dropped_frames_ = 0;
 };
@@ -104,24 +129,19 @@ void compare(const Arguments& arguments) {
   check_files(all_files(arguments));
   const std::vector<jobs::Predictor> field = jobs::field_of(arguments.with);
   RunOptions options = run_options(arguments);
-  options.timed = true;
+  options.timed = options.carry_on = true;
   Comparison comparison(arguments);
-  for (const std::string& input : arguments.inputs) {
-    jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.skip);
-    std::ranges::move(result_files(arguments), std::back_inserter(contest.options.files));
-    Session session(contest.graph, contest.options, options);
-    bool whole = false;
-    try {
-      whole = supervise(session, arguments);
-    } catch (const Failure&) {
-      if (!session.lost_live_source()) throw;
+  Ending& ending = Ending::get();
+  ending.attempt([&] {
+    for (const std::string& input : arguments.inputs) {
+      jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.skip);
+      std::ranges::move(result_files(arguments), std::back_inserter(contest.options.files));
+      Session session(contest.graph, contest.options, options);
+      supervise(session, arguments);
       comparison.add(input, contest, session);
-      comparison.finish();
-      throw;
+      if (ending.is_stopped()) break;
     }
-    comparison.add(input, contest, session);
-    if (!whole) break;
-  }
+  });
   comparison.finish();
 }
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "apps/cli/ending.hpp"
+#include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
-#include "apps/cli/results.hpp"
 #include "apps/cli/supervisor.hpp"
 #include "apps/web/report.hpp"
 #include "framework/runtime/snapshot.hpp"
@@ -21,43 +22,39 @@ std::string report_of(const Summary& summary, const std::string& title) {
           {node.name, node.report, 1e9 * seconds / static_cast<double>(summary.frames)});
     }
   }
+  section.errors = summary.errors;
   return web::report_page("Run", {section}, describe_profile(summary));
-}
-
-void write_results(Session& session, const Arguments& arguments, bool quiet) {
-  const Summary summary =
-      session.summary(arguments.report.empty() ? Report::Detail::figures : Report::Detail::whole);
-  warn(summary.warnings);
-  if (!arguments.save_state.empty()) {
-    write_file(arguments.save_state, Snapshot::of(session.graph()).encode());
-  }
-  if (!arguments.summary.empty()) write_file(arguments.summary, summary.json());
-  if (!arguments.report.empty()) write_file(arguments.report, report_of(summary, arguments.graph));
-  print(describe(summary) + (arguments.profile ? describe_profile(summary) : ""),
-        quiet || writes_to_stdout(session.graph()));
 }
 
 }  // namespace
 
-std::unique_ptr<Session> run_job(const Description& graph, LoadOptions options,
-                                 const Arguments& arguments, bool quiet) {
+void run_job(const Description& graph, LoadOptions options, const Arguments& arguments,
+             const std::function<void(Session&)>& complete) {
   std::ranges::move(result_files(arguments), std::back_inserter(options.files));
   std::optional<Snapshot> state;
   if (!arguments.load_state.empty()) {
     state = Snapshot::from_file(arguments.load_state);
     options.library = state->library;
   }
-  auto session = std::make_unique<Session>(graph, std::move(options), run_options(arguments));
-  if (state) state->apply_to(session->graph());
-  try {
-    supervise(*session, arguments);
-  } catch (const Failure&) {
-    // What came from a live source cannot be had again, so it is kept, if its nodes are sound.
-    if (session->lost_live_source()) write_results(*session, arguments, quiet);
-    throw;
+  Session session(graph, std::move(options), run_options(arguments));
+  if (state) state->apply_to(session.graph());
+  supervise(session, arguments);
+
+  const Summary summary =
+      session.summary(arguments.report.empty() ? Report::Detail::figures : Report::Detail::whole);
+  warn(summary.warnings);
+  Ending& ending = Ending::get();
+  if (!arguments.save_state.empty()) {
+    ending.write(arguments.save_state, Snapshot::of(session.graph()).encode());
   }
-  write_results(*session, arguments, quiet);
-  return session;
+  if (!arguments.summary.empty()) ending.write(arguments.summary, summary.json());
+  if (!arguments.report.empty())
+    ending.write(arguments.report, report_of(summary, arguments.graph));
+  if (complete) complete(session);
+  ending.commit();
+  if (session.was_deserted()) return;
+  print(describe(summary) + (arguments.profile ? describe_profile(summary) : ""),
+        takes_stdout(session.graph().files));
 }
 
 }  // namespace foreflow::cli

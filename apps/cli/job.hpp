@@ -5,8 +5,8 @@
 namespace foreflow::cli {
 
 /// Loads a graph with any saved state, runs it, and writes and prints all that the arguments ask
-/// for. Returns the session, at rest. `quiet` keeps standard output free.
-std::unique_ptr<Session> run_job(const Description& graph, LoadOptions options,
-                                 const Arguments& arguments, bool quiet = false);
+/// for. `complete` may add results of its own, once the session is at rest.
+void run_job(const Description& graph, LoadOptions options, const Arguments& arguments,
+             const std::function<void(Session&)>& complete = nullptr);
 
 }  // namespace foreflow::cli

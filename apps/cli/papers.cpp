@@ -13,6 +13,7 @@ namespace {
 class Experiments {
  public:
   explicit Experiments(std::string clip) : clip_(std::move(clip)) {
+    jobs::require_stored(clip_);
     const auto reader = io::one_channel(io::open_audio(clip_, {}), 0);
     std::vector<double> block(4096);
     for (auto count = reader->read(block); count != 0; count = reader->read(block)) {
@@ -32,7 +33,8 @@ class Experiments {
   [[nodiscard]] std::vector<jobs::Trial> run(const std::string& name,
                                              const std::vector<jobs::Axis>& grid = {}) const {
     std::vector<jobs::Trial> trials = jobs::sweep_trials({clip_}, grid, "0");
-    jobs::Bench{system(name), {.channel = "1"}}.run(trials);
+    jobs::Bench{.predictor = system(name), .input = {.channel = "1"}, .error_power = "variance"}
+        .run(trials);
     if (grid.empty() && !trials.front().error.empty()) fail("{}", trials.front().error);
     return trials;
   }

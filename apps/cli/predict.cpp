@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "apps/cli/ending.hpp"
 #include "apps/cli/job.hpp"
-#include "apps/cli/results.hpp"
 #include "framework/runtime/processor.hpp"
 #include "framework/runtime/snapshot.hpp"
 
@@ -69,11 +69,13 @@ void predict(const Arguments& arguments) {
     return;
   }
   options.files.push_back({path, Path::Use::write, "-o"});
-  const auto session = run_job(graph, options, arguments);
-  if (session->frames_read() == 0 && arguments.load_state.empty()) {
-    refuse({arguments.inputs.front()}, "this has no frames to forecast from");
-  }
-  write_file(path, forecast(predictor, session->graph(), arguments.ahead));
+  run_job(graph, options, arguments, [&](Session& session) {
+    if (!session.failures().empty()) return;  // The input did not get to its end.
+    if (session.frames_read() == 0 && arguments.load_state.empty()) {
+      refuse({arguments.inputs.front()}, "this has no frames to forecast from");
+    }
+    Ending::get().write(path, forecast(predictor, session.graph(), arguments.ahead));
+  });
 }
 
 }  // namespace foreflow::cli

@@ -4,13 +4,18 @@
 #include <cmath>
 #include <cstdio>
 
+#include "apps/cli/ending.hpp"
 #include "framework/io/output_file.hpp"
 
 namespace foreflow::cli {
 
 void print(std::string_view text, bool data_on_stdout) {
   if (data_on_stdout) return note(text);
-  OutputFile("-").write(text);
+  try {
+    OutputFile("-", nullptr, Ending::get().flags()).write(text);
+  } catch (const OutputClosed&) {
+    return;  // Its reader has had enough, but there may be files to write.
+  }
 }
 
 void note(std::string_view text) {

@@ -52,17 +52,45 @@ Json schema_of(const NodeType& type) {
   return schema;
 }
 
+/// A graph with `by_rate` takes the keys of any of its variants.
+void add_keys_of(const std::string& library_graph, Json& schema) {
+  const Description graph = Description::from_text(catalog().library.at(library_graph));
+  for (const Description::Variant& variant : graph.by_rate) add_keys_of(variant.type.text, schema);
+  schema["description"] = graph.summary;
+  if (!graph.by_rate.empty()) return;
+  schema["required"] = Json::array();
+  for (const Value& input : graph.inputs) {
+    schema["properties"][input.text] = one_or_list({{"type", "string"}});
+    schema["required"].push_back(input.text);
+  }
+  for (const Value& param : graph.params.items) schema["properties"][param.key] = true;
+  for (const Value& inner : graph.nodes.items) {
+    schema["patternProperties"]["^" + inner.key + "\\."] = true;
+  }
+}
+
+Json schema_of(const std::string& name) {
+  if (catalog().types.contains(name)) return schema_of(catalog().types.at(name));
+  Json schema{{"additionalProperties", false}, {"properties", {{"type", true}}}};
+  add_keys_of(name, schema);
+  return schema;
+}
+
 }  // namespace
 
 void schema(const Arguments& /*arguments*/) {
   Json node{{"type", "object"}, {"required", Json::array({"type"})}};
   node["properties"]["type"] = any_of({{{"enum", catalog().names()}}, matching("[/.]|^\\$")});
-  for (const auto& [name, type] : catalog().types) {
+  for (const std::string& name : catalog().names()) {
     Json rule;
     rule["if"]["properties"]["type"]["const"] = name;
-    rule["then"] = schema_of(type);
+    rule["then"] = schema_of(name);
     node["allOf"].push_back(rule);
   }
+  const Json variant{{"type", "object"},
+                     {"additionalProperties", false},
+                     {"required", Json::array({"type"})},
+                     {"properties", {{"type", {{"type", "string"}}}, {"from", true}}}};
   Json graph{{"$schema", "http://json-schema.org/draft-07/schema#"},
              {"title", "foreflow graph"},
              {"type", "object"},
@@ -74,7 +102,7 @@ void schema(const Arguments& /*arguments*/) {
       {"outputs",
        {{"type", "object"}, {"additionalProperties", one_or_list({{"type", "string"}})}}},
       {"per_channel", {{"type", "boolean"}}},
-      {"by_rate", {{"type", "array"}}},
+      {"by_rate", {{"type", "array"}, {"items", variant}}},
       {"nodes", {{"type", "object"}, {"additionalProperties", node}}}};
   print(dump(graph, 2) + "\n");
 }

@@ -1,9 +1,12 @@
 #include "apps/cli/supervisor.hpp"
 
+#include <fmt/ranges.h>
 #include <boost/asio/post.hpp>
 
+#include "apps/cli/ending.hpp"
 #include "apps/cli/event_loop.hpp"
 #include "apps/cli/file_watch.hpp"
+#include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/terminal.hpp"
 #include "apps/web/dashboard.hpp"
@@ -17,28 +20,32 @@ class Supervisor {
  public:
   Supervisor(Session& session, const Arguments& arguments)
       : session_(session), live_(session.is_live()), expected_frames_(session.expected_frames()) {
-    if (writes_to_stdout(session.graph()) && isatty(STDOUT_FILENO) != 0) status_.hide();
+    if (takes_stdout(session.graph().files) && isatty(STDOUT_FILENO) != 0) status_.hide();
     if (arguments.watch) watch_.watch(session.graph().graph_files);
     if (arguments.serve) {
       dashboard_.emplace(loop_.io(), session, *arguments.serve);
       note("Dashboard: " + dashboard_->address() + "\n");
     }
     graph_file_ = session.graph().graph_files.front();
-    loop_.start([this](bool impatient) { on_signal(impatient); }, [this] { on_tick(); });
+    loop_.start([this] { on_tick(); });
   }
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor() { loop_.stop(); }
 
-  std::atomic<bool> interrupted = false;
-
  private:
-  void on_signal(bool impatient) {
-    interrupted = true;
-    impatient ? session_.abort() : session_.stop();
+  /// The run may well outlive them.
+  void show_failures() {
+    std::vector<std::string> failures = session_.failures();
+    if (failures == failures_) return;
+    failures_ = std::move(failures);
+    status_.show("");
+    for (const std::string& failure : failures_) Ending::get().tell(failure);
+    if (dashboard_) dashboard_->set_notice(fmt::to_string(fmt::join(failures_, "\n")));
   }
 
   void on_tick() {
+    show_failures();
     if (watch_.changed()) session_.post([this](Session& session) { reload(session); });
     if (!status_.is_visible()) return;
     if (!live_ && expected_frames_ > 0) {
@@ -77,6 +84,7 @@ class Supervisor {
   std::string graph_file_;
   StatusLines status_;
   FileWatch watch_;
+  std::vector<std::string> failures_;
   bool asked_ = false;
   EventLoop loop_;
   std::optional<web::Dashboard> dashboard_;
@@ -89,24 +97,14 @@ RunOptions run_options(const Arguments& arguments) {
   options.real_time = arguments.serve.has_value();
   options.observed = arguments.serve || !arguments.report.empty();
   options.timed = options.observed || arguments.profile;
+  options.transaction = Ending::get().transaction();
   return options;
 }
 
-bool supervise(Session& session, const Arguments& arguments) {
-  const Supervisor supervisor(session, arguments);
-  session.run();
-  return !supervisor.interrupted;
-}
-
-Interruption::Interruption() : loop_(std::make_unique<EventLoop>()) {
-  loop_->start([this](bool /*impatient*/) { requested = true; });
-}
-
-Interruption::~Interruption() = default;
-
-bool writes_to_stdout(const Graph& graph) {
-  return std::ranges::any_of(graph.files, [](const FileUse& file) {
-    return file.use == Path::Use::write && (file.path == "-" || file.path == "/dev/stdout");
+void supervise(Session& session, const Arguments& arguments) {
+  Ending::get().run(session, [&] {
+    const Supervisor supervisor(session, arguments);
+    session.run();
   });
 }
 

@@ -1,10 +1,11 @@
 #include "apps/jobs/sweep.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "apps/cli/ending.hpp"
+#include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
-#include "apps/cli/results.hpp"
-#include "apps/cli/supervisor.hpp"
 #include "apps/cli/terminal.hpp"
 #include "apps/web/report.hpp"
 #include "framework/graph/files.hpp"
@@ -47,8 +48,7 @@ std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::
       best.emplace_back(trial).done = false;
     }
   }
-  std::ranges::sort(best, std::greater{},
-                    [](const Trial& trial) { return trial.result.score.figures.at("gain_db"); });
+  std::ranges::sort(best, jobs::ranks_above, &Trial::result);
   best.resize(std::min(best.size(), plotted));
   bench.observed = true;
   bench.on_done = nullptr;
@@ -68,9 +68,9 @@ void sweep(const Arguments& arguments) {
   std::ranges::transform(arguments.ranges, std::back_inserter(grid), jobs::parse_axis);
   std::vector<Trial> trials = jobs::sweep_trials(arguments.inputs, grid, arguments.skip);
 
-  const Interruption interruption;
+  std::ranges::for_each(arguments.inputs, jobs::require_stored);
   jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};
-  bench.cancelled = &interruption.requested;
+
   std::size_t done = 0;
   std::size_t failed = 0;
   {
@@ -82,14 +82,19 @@ void sweep(const Arguments& arguments) {
     bench.run(trials);
   }
   if (failed == trials.size()) refuse({}, "{}", trials.front().error);
-  write_file(arguments.output, jobs::sweep_csv(grid, trials));
+  Ending& ending = Ending::get();
+  ending.write(arguments.output, jobs::sweep_csv(grid, trials));
   if (!arguments.report.empty()) {
-    write_file(arguments.report, report_of(bench, trials, arguments.inputs.size()));
+    ending.write(arguments.report, report_of(bench, trials, arguments.inputs.size()));
   }
+  ending.commit();
   if (failed > 0) {
     warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});
   }
-  if (done < trials.size()) warn({fmt::format("stopped after {} of {} runs", done, trials.size())});
+  std::set<std::string> warnings;
+  for (const Trial& trial : trials) warnings.insert(trial.warning);
+  warnings.erase("");
+  warn({warnings.begin(), warnings.end()});
 }
 
 }  // namespace foreflow::cli

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "apps/cli/ending.hpp"
+#include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
-#include "apps/cli/results.hpp"
-#include "apps/cli/supervisor.hpp"
 #include "apps/cli/terminal.hpp"
 #include "framework/graph/files.hpp"
 
@@ -12,9 +12,9 @@ namespace foreflow::cli {
 
 void tune(const Arguments& arguments) {
   check_files(all_files(arguments));
-  const Interruption interruption;
-  jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};
-  bench.cancelled = &interruption.requested;
+  std::ranges::for_each(arguments.inputs, jobs::require_stored);
+  const jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};
+
   std::vector<jobs::Knob> knobs;
   std::ranges::transform(arguments.ranges, std::back_inserter(knobs), jobs::Knob::parse);
   if (knobs.empty()) knobs = jobs::usual_knobs(bench, arguments.inputs.front());
@@ -24,7 +24,9 @@ void tune(const Arguments& arguments) {
       jobs::tune(bench, arguments.inputs, knobs, arguments.figure, arguments.budget,
                  [&](double fraction) { status.show_progress(fraction); });
   status.show("");
-  write_file(arguments.output, bench.configured(tuning.settings).yaml());
+  warn(tuning.warnings);
+  Ending::get().write(arguments.output, bench.configured(tuning.settings).yaml());
+  Ending::get().commit();
 
   std::string text =
       tuning.settings.empty() ? "Nothing that was tried beat the settings as they were.\n" : "";
@@ -36,7 +38,7 @@ void tune(const Arguments& arguments) {
   if (tuning.held_out.after < tuning.held_out.before) {
     warn({"the tuned settings do worse, or fail, on the held-out data; tune on more of it"});
   }
-  print(text + "\nHeld out: " + tuning.held_out_data + "\n", arguments.output == "-");
+  print(text + "\nHeld out: " + tuning.held_out_data + "\n", takes_stdout(all_files(arguments)));
 }
 
 }  // namespace foreflow::cli

@@ -9,10 +9,31 @@ std::string score_name(const std::string& node) {
   return node + " score";
 }
 
+/// The score of a predictor that failed on the way is no score.
+void withdraw(Result& result) {
+  for (auto& figure : result.score.figures) figure.second = missing;
+  result.score.traces.clear();
+  result.nanoseconds = missing;
+}
+
+/// The higher the better.
+std::pair<double, double> merit(const Result& result) {
+  const auto figure = [&](const char* name) {
+    const auto found = result.score.figures.find(name);
+    return found == result.score.figures.end() ? missing : found->second;
+  };
+  return {figure("mse") == 0 ? HUGE_VAL : std::fmax(figure("gain_db"), -HUGE_VAL),
+          std::fmax(-figure("mse"), -HUGE_VAL)};
+}
+
 }  // namespace
 
+bool ranks_above(const Result& a, const Result& b) {
+  return merit(a) > merit(b);
+}
+
 Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors,
-                 const std::string& skip) {
+                 const std::string& skip, const std::string& error_power) {
   if (source) {
     graph.nodes.set("input", *source);
   } else {
@@ -32,7 +53,10 @@ Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor
     entrants_.push_back({label, node});
     predictor.add_to(graph, options, node, "input");
     graph.node(score_name(node), "metrics",
-               {{"target", "input"}, {"prediction", node}, {"skip", Value(skip, {"--skip"})}});
+               {{"target", "input"},
+                {"prediction", node},
+                {"skip", Value(skip, {"--skip"})},
+                {"error_power", error_power}});
   }
 }
 
@@ -41,11 +65,13 @@ std::vector<Result> Contest::results(const Summary& summary) const {
   for (const Entrant& entrant : entrants_) {
     Result& result = results.emplace_back(Result{entrant.label});
     for (const Summary::Entry& entry : summary.nodes) {
-      if (entry.name == score_name(entrant.node)) result.score = entry.report;
-      if (entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node) {
-        result.nanoseconds += 1e9 * entry.seconds;
-      }
+      const bool scores = entry.name == score_name(entrant.node);
+      const bool predicts = entry.name.substr(0, entry.name.find_first_of("/[")) == entrant.node;
+      if (scores) result.score = entry.report;
+      if (predicts) result.nanoseconds += 1e9 * entry.seconds;
+      if ((scores || predicts) && result.error.empty()) result.error = entry.error;
     }
+    if (!result.error.empty()) withdraw(result);
     result.nanoseconds /= static_cast<double>(summary.frames);
   }
   return results;
@@ -80,6 +106,10 @@ std::vector<Result> mean_results(const std::vector<std::vector<Result>>& inputs)
           combine([&](const Result& result) { return result.score.figures.at(name); },
                   name == "scored" || name == "missing");
     }
+    for (const std::vector<Result>& results : inputs) {
+      if (mean.error.empty()) mean.error = results[p].error;
+    }
+    if (!mean.error.empty()) withdraw(mean);
   }
   return means;
 }

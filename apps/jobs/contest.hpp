@@ -10,7 +10,11 @@ struct Result {
   std::string label;
   Report score{};
   double nanoseconds = 0;  ///< per frame, if the run was timed
+  std::string error{};     ///< why it has no figures, if it failed
 };
+
+/// By gain or, where that is undefined, by the mean squared error.
+bool ranks_above(const Result& a, const Result& b);
 
 /// The first frame, which nothing can predict, would swamp the score of a signal with an offset.
 inline constexpr const char* usual_skip = "1";
@@ -20,7 +24,7 @@ class Contest {
  public:
   /// `source` is a node. Without one the graph is a subgraph, for a `Processor`.
   Contest(const std::optional<Value>& source, const std::vector<Predictor>& predictors,
-          const std::string& skip);
+          const std::string& skip, const std::string& error_power = "mean_square");
 
   /// In the order of the predictors.
   [[nodiscard]] std::vector<Result> results(const Summary& summary) const;

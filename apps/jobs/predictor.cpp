@@ -44,6 +44,25 @@ Description without_ends(Description graph) {
   return graph;
 }
 
+/// Refuses a type that could not stand between a signal and its score.
+void require_predictor(const std::string& type) {
+  std::vector<std::string> inputs;
+  bool has_out = true;
+  if (const auto node = catalog().types.find(type); node != catalog().types.end()) {
+    const std::unique_ptr<Node> made = node->second.make();
+    for (const Input* port : made->declared.inputs) inputs.push_back(port->name);
+    has_out = made->role() == Role::filter;
+  } else if (const auto graph = library_graph(type); graph && graph->by_rate.empty()) {
+    for (const Value& port : graph->inputs) inputs.push_back(port.text);
+  } else {
+    return;
+  }
+  if (has_out && std::ranges::count(inputs, "in") == 1) return;
+  refuse({},
+         "{} is not a predictor, which has an input 'in' and an output 'out'{}; use it in a graph",
+         quote(type), inputs.empty() || !has_out ? "" : ": its inputs are " + list_of(inputs));
+}
+
 /// Splits at commas that are not inside a list.
 std::vector<std::string> assignments_in(const std::string& text) {
   std::vector<std::string> assignments(1);
@@ -60,6 +79,12 @@ std::vector<std::string> assignments_in(const std::string& text) {
 }
 
 }  // namespace
+
+std::optional<Description> library_graph(const std::string& type) {
+  const auto found = catalog().library.find(type);
+  if (found == catalog().library.end()) return std::nullopt;
+  return Description::from_text(found->second);
+}
 
 std::string find_graph(const std::string& path) {
   std::error_code ignored;
@@ -82,6 +107,7 @@ Predictor::Predictor(const std::string& text) {
   if (names_a_file(name)) {
     *this = Predictor(Description::from_file(find_graph(name)), fs::path(name).stem());
   } else {
+    require_predictor(name);
     label_ = name;
     node_.set("type", {name, {"--with"}});
   }

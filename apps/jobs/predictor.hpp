@@ -33,6 +33,9 @@ class Predictor {
   std::optional<Description> graph_;
 };
 
+/// The library graph of this name, if there is one.
+std::optional<Description> library_graph(const std::string& type);
+
 /// `path`, or if there is no such file, the shipped graph of that name, such as "papers/rls".
 std::string find_graph(const std::string& path);
 

@@ -4,11 +4,18 @@
 
 #include <thread>
 
+#include "framework/graph/files.hpp"
 #include "framework/graph/yaml.hpp"
 #include "framework/runtime/session.hpp"
 #include "framework/threads/doorbell.hpp"
 
 namespace foreflow::jobs {
+
+void require_stored(const std::string& input) {
+  if (input == "-" || input == "mic" || input.starts_with("mic:") || is_stream(input)) {
+    refuse({}, "'{}' cannot be read more than once; save it as a file, and name that", input);
+  }
+}
 
 Predictor Bench::configured(const std::vector<Assignment>& settings) const {
   Predictor configured = predictor;
@@ -19,24 +26,28 @@ Predictor Bench::configured(const std::vector<Assignment>& settings) const {
 void Bench::run(Trial& trial) const {
   if (cancelled && *cancelled) return;
   try {
-    if (trial.file == "-" || trial.file == "mic") {
-      refuse({}, "'{}' cannot be read more than once; name a file", trial.file);
-    }
-    const Contest contest(source_for(trial.file, input), {configured(trial.settings)}, trial.skip);
+    require_stored(trial.file);
+    const Contest contest(source_for(trial.file, input), {configured(trial.settings)}, trial.skip,
+                          error_power);
     Session session(contest.graph, contest.options,
                     {.threads = 1,
                      .frames = trial.frames,
                      .cancelled = cancelled,
                      .timed = true,
                      .observed = observed});
+    for (const FileUse& file : session.graph().files) {
+      if (file.use == Path::Use::read) trial.files_read.push_back(file.path);
+    }
+    if (session.is_irreplaceable())
+      refuse({}, "the predictor has a source that cannot be read more than once");
     session.run();
     const Summary summary =
         session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
     trial.result = contest.results(summary).front();
     trial.frames_read = summary.frames;
     trial.warning = fmt::to_string(fmt::join(summary.warnings, "; "));
-  } catch (const Error& error) {
-    trial.error = error.what();
+  } catch (const std::exception& error) {
+    trial.error = message_of(error);
   }
   trial.done = !cancelled || !*cancelled;
 }

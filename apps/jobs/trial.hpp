@@ -22,15 +22,20 @@ struct Trial {
   std::size_t frames_read = 0;
   std::string error{};  ///< why there is no result
   std::string warning{};
+  std::vector<std::string> files_read{};  ///< the input, and the predictor's graphs
   bool done = false;
 };
+
+/// Refuses an input that could not be read once for each trial.
+void require_stored(const std::string& input);
 
 /// What trials have in common.
 struct Bench {
   Predictor predictor;
   InputOptions input{};
-  std::size_t threads = 0;  ///< 0: one for each core
-  bool observed = false;    ///< keep traces for plots
+  std::size_t threads = 0;                  ///< 0: one for each core
+  bool observed = false;                    ///< keep traces for plots
+  std::string error_power = "mean_square";  ///< as for `metrics`
   const std::atomic<bool>* cancelled = nullptr;
   /// Called, one at a time, as trials end.
   std::function<void(const Trial&)> on_done{};

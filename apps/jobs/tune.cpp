@@ -55,6 +55,7 @@ struct Split {
   std::vector<Trial> tuned;
   std::vector<Trial> held_out;
   std::string words;
+  std::vector<std::string> warnings;
 };
 
 Split split_data(const Bench& bench, const std::vector<std::string>& files) {
@@ -66,6 +67,7 @@ Split split_data(const Bench& bench, const std::vector<std::string>& files) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!whole[i].error.empty()) refuse({}, "{}", whole[i].error);
+    if (!whole[i].warning.empty()) split.warnings.push_back(whole[i].warning);
     if (files.size() >= 3) {
       (i % 3 == 2 ? split.held_out : split.tuned).push_back({files[i]});
       if (i % 3 == 2) names.push_back(files[i]);
@@ -123,7 +125,7 @@ Tuning tune(const Bench& bench, const std::vector<std::string>& files,
   const double before = judge({});
   Settings best = search(judge, knobs, [&] {
     progress(static_cast<double>(judge.tries()) / static_cast<double>(budget));
-    return judge.tries() < budget && (!bench.cancelled || !*bench.cancelled);
+    return judge.tries() < budget;
   });
   if (!judge.any_ran && !judge.error.empty()) refuse({}, "{}", judge.error);
   if (judge(best) <= before) best.clear();
@@ -131,11 +133,9 @@ Tuning tune(const Bench& bench, const std::vector<std::string>& files,
     refuse({}, "{} is undefined on this data, so there is nothing to tune for", figure);
   }
 
-  Bench unstoppable = bench;
-  unstoppable.cancelled = nullptr;
-  Judge examiner(unstoppable, split.held_out, figure);
+  Judge examiner(bench, split.held_out, figure);
   examiner.consider({{}, best});
-  return {best, {before, judge(best)}, {examiner({}), examiner(best)}, split.words};
+  return {best, {before, judge(best)}, {examiner({}), examiner(best)}, split.words, split.warnings};
 }
 
 }  // namespace foreflow::jobs

@@ -9,10 +9,11 @@ struct Tuning {
     double before = 0;
     double after = 0;
   };
-  std::vector<Assignment> settings;  ///< empty if nothing beat the predictor as it was
-  Scores tuned;                      ///< on the data that the search saw
-  Scores held_out;                   ///< on the data that it did not
-  std::string held_out_data;         ///< which that is, in words
+  std::vector<Assignment> settings;   ///< empty if nothing beat the predictor as it was
+  Scores tuned;                       ///< on the data that the search saw
+  Scores held_out;                    ///< on the data that it did not
+  std::string held_out_data;          ///< which that is, in words
+  std::vector<std::string> warnings;  ///< about the inputs
 };
 
 /// A pattern search for the settings with the best mean `figure`, in about `budget` tries. Every

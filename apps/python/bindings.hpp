@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "apps/python/fork_safe_mutex.hpp"
 #include "framework/runtime/processor.hpp"
 
 namespace foreflow::python {
@@ -18,7 +19,8 @@ using Samples = py::array_t<double, py::array::c_style | py::array::forcecast>;
 /// A `Processor` that Python threads may share.
 class Engine {
  public:
-  Engine(const Description& description, const LoadOptions& options);
+  Engine(const Description& description, const LoadOptions& options,
+         Processor::OnFailure on_failure = Processor::OnFailure::raise);
 
   /// The first `wanted` outputs. Releases the GIL for long work, and answers Ctrl-C meanwhile.
   std::vector<py::array> process(const std::vector<Samples>& arrays, std::size_t wanted);
@@ -38,7 +40,7 @@ class Engine {
   [[nodiscard]] std::size_t frames_in(const std::vector<Samples>& arrays) const;
 
   Processor processor_;
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   double nanoseconds_;  ///< per frame, roughly
 };
 

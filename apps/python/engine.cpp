@@ -23,6 +23,21 @@ std::vector<std::pair<std::string, std::size_t>> listed(const std::vector<Proces
   return list;
 }
 
+/// A library graph that is no predictor, under its own name and with its own ports.
+std::optional<Description> wrapped_library_graph(const std::string& type, const Value& settings) {
+  const auto inner = jobs::library_graph(type);
+  if (!inner || inner->inputs.size() <= 1) return std::nullopt;
+  Description graph;
+  Value& node = graph.nodes.set(type, settings);
+  node.set("type", type);
+  for (const Value& port : inner->inputs) {
+    graph.input(port.text);
+    node.set(port.text, port.text);
+  }
+  for (const Value& port : inner->outputs.items) graph.output(port.key, type + "." + port.key);
+  return graph;
+}
+
 /// `name` is a predictor as after --with if there is no `yaml`, and else the place of the `yaml`.
 std::unique_ptr<Engine> make_engine(const std::string& name, const std::string& yaml,
                                     const py::dict& settings, double rate,
@@ -32,6 +47,8 @@ std::unique_ptr<Engine> make_engine(const std::string& name, const std::string& 
   Description graph = yaml.empty() ? Description() : Description::from_text(yaml, name);
   if (graph.is_subgraph()) {
     for (const Value& setting : given.items) options.overrides.push_back({setting.key, setting});
+  } else if (const auto wrapped = wrapped_library_graph(name, given)) {
+    graph = *wrapped;
   } else {
     jobs::Predictor predictor = yaml.empty() ? jobs::Predictor(name) : jobs::Predictor(graph, name);
     for (const Value& setting : given.items) predictor.set(setting.key, setting);
@@ -63,8 +80,9 @@ Value to_value(py::handle object, std::size_t depth) {
   return list;
 }
 
-Engine::Engine(const Description& description, const LoadOptions& options)
-    : processor_(description, options), nanoseconds_(cost_of(processor_.graph())) {
+Engine::Engine(const Description& description, const LoadOptions& options,
+               Processor::OnFailure on_failure)
+    : processor_(description, options, on_failure), nanoseconds_(cost_of(processor_.graph())) {
   inputs = processor_.inputs();
   outputs = processor_.outputs();
 }
@@ -94,8 +112,10 @@ std::vector<py::array> Engine::process(const std::vector<Samples>& arrays, std::
   std::vector<double*> destinations;
   for (std::size_t o = 0; o < std::min(wanted, outputs.size()); ++o) {
     const std::size_t width = outputs[o].width;
-    Samples result = width == 1 && arrays[0].ndim() == 1 ? Samples(static_cast<py::ssize_t>(frames))
-                                                         : Samples({frames, width});
+    // Given a count instead of a shape, pybind11 before 2.12 makes a stride of 0 under NumPy 2.
+    std::vector<std::size_t> shape{frames, width};
+    if (width == 1 && arrays[0].ndim() == 1) shape.pop_back();
+    Samples result(shape);
     destinations.push_back(result.mutable_data());
     results.push_back(std::move(result));
   }

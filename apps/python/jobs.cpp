@@ -5,22 +5,26 @@ namespace foreflow::python {
 namespace {
 
 using Figures = std::map<std::string, double>;
-/// Figures, error and warning.
-using Outcome = std::tuple<Figures, std::string, std::string>;
+/// Figures, error, warning, and the files that were read.
+using Outcome = std::tuple<Figures, std::string, std::string, std::vector<std::string>>;
+/// Label, figures and error.
+using Row = std::tuple<std::string, Figures, std::string>;
 
-std::vector<std::pair<std::string, Figures>> compare(const Samples& signal,
-                                                     const std::vector<std::string>& with,
-                                                     double rate, const std::string& skip) {
+/// The best first.
+std::vector<Row> compare(const Samples& signal, const std::vector<std::string>& with, double rate,
+                         const std::string& skip) {
   jobs::Contest contest(std::nullopt, jobs::field_of(with), skip);
   contest.options.rate = rate;
   contest.options.channels = {signal.ndim() == 2 ? static_cast<std::size_t>(signal.shape(1)) : 1};
-  Engine engine(contest.graph, contest.options);
+  Engine engine(contest.graph, contest.options, Processor::OnFailure::carry_on);
   engine.process({signal}, 0);
-  std::vector<std::pair<std::string, Figures>> table;
-  for (const jobs::Result& result : contest.results(
-           engine.exclusively([](Processor& processor) { return processor.summary(); }))) {
-    table.emplace_back(result.label, result.score.figures);
-  }
+  std::vector<jobs::Result> results =
+      contest.results(engine.exclusively([](Processor& processor) { return processor.summary(); }));
+  std::ranges::stable_sort(results, jobs::ranks_above);
+  std::vector<Row> table;
+  table.reserve(results.size());
+  for (const jobs::Result& result : results)
+    table.emplace_back(result.label, result.score.figures, result.error);
   return table;
 }
 
@@ -35,7 +39,7 @@ Outcome run_trial(const std::string& name, const std::string& yaml, jobs::Trial 
     bench.run(trial);
   }
   if (!trial.done) refuse({}, "the sweep was cancelled");
-  return {trial.result.score.figures, trial.error, trial.warning};
+  return {trial.result.score.figures, trial.error, trial.warning, trial.files_read};
 }
 
 }  // namespace

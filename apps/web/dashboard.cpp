@@ -107,6 +107,7 @@ void Dashboard::control(const std::string& message, HttpServer::Respond respond)
     Response response{.body = "{}"};
     try {
       apply_control_message(message, session.graph());
+      session.revive();
     } catch (const Refusal& refusal) {
       response = {.status = 400, .body = dump({{"error", refusal.what()}})};
     }

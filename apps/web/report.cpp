@@ -34,7 +34,10 @@ std::string table_of(const Section& section) {
     }
     html += cell(result.nanoseconds, false);
   }
-  return html + "</table>";
+  html += "</table>";
+  for (const std::string& error : section.errors)
+    html += "<p role=alert>" + escaped(error) + "</p>";
+  return html;
 }
 
 Json data_of(const Section& section) {
@@ -57,10 +60,7 @@ std::string report_page(const std::string& title, const std::vector<Section>& se
   Json data = Json::array();
   for (Section section : sections) {
     if (section.results.empty()) continue;
-    std::ranges::stable_sort(section.results, std::greater{}, [](const jobs::Result& result) {
-      const auto gain = result.score.figures.find("gain_db");
-      return gain == result.score.figures.end() ? -HUGE_VAL : std::fmax(gain->second, -HUGE_VAL);
-    });
+    std::ranges::stable_sort(section.results, jobs::ranks_above);
     body += fmt::format(
         "<h2>{}</h2><div class=grid><section class=\"card scroll\">{}</section></div>\n",
         escaped(section.title), table_of(section));

@@ -9,6 +9,7 @@ struct Section {
   std::string title;
   std::vector<jobs::Result> results{};
   double rate = 0;
+  std::vector<std::string> errors{};
 };
 
 /// What `--report` writes. `appendix` is set as it stands, in a fixed-width font.

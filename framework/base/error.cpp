@@ -18,6 +18,11 @@ std::string prefix(const Location& where) {
 Error::Error(const Location& where, const std::string& message)
     : std::runtime_error(prefix(where) + message) {}
 
+std::string message_of(const std::exception& error) {
+  if (!dynamic_cast<const std::bad_alloc*>(&error)) return error.what();
+  return "out of memory; allow the process more, or use a smaller graph or fewer threads";
+}
+
 std::string system_error_text() {
   return std::generic_category().message(errno);
 }

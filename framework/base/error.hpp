@@ -31,7 +31,7 @@ class Failure : public Error {
   using Error::Error;
 };
 
-/// The reader of a pipe has had enough, as `head` does. Ends a run without complaint.
+/// The reader of a pipe has had enough, as `head` does. It is no failure.
 class OutputClosed : public std::exception {};
 
 template <class... Args>
@@ -50,6 +50,9 @@ struct FrameFault : std::runtime_error {
       : std::runtime_error(cause), frame(frame_in_block) {}
   std::size_t frame;
 };
+
+/// `what()`, in words that a user knows.
+std::string message_of(const std::exception& error);
 
 /// The system's words for the current `errno`.
 std::string system_error_text();

@@ -16,6 +16,7 @@ inline constexpr std::size_t stream_width = 65'536;
 inline constexpr std::size_t memory_bytes = std::size_t{512} << 20;
 inline constexpr std::size_t line_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t block_frames = std::size_t{1} << 20;
+inline constexpr std::size_t blocks_in_flight = 16;
 inline constexpr std::size_t threads = 256;
 inline constexpr std::size_t state_file_bytes = 2 * memory_bytes;
 /// Beyond this a sample's square, summed and weighted, could overflow.

@@ -14,17 +14,6 @@ std::string escaped(std::string text) {
   return text;
 }
 
-void collect(const Graph& graph, const std::vector<Wire>& wires, std::set<Wire>& visible) {
-  for (const Wire& wire : wires) {
-    const Vertex& from = graph.vertices[wire.vertex];
-    if (from.is_internal()) {
-      collect(graph, from.wires.front(), visible);
-    } else {
-      visible.insert(wire);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Edge> visible_edges(const Graph& graph) {
@@ -32,8 +21,8 @@ std::vector<Edge> visible_edges(const Graph& graph) {
   for (std::size_t v = 0; v < graph.vertices.size(); ++v) {
     const Vertex& vertex = graph.vertices[v];
     for (std::size_t i = 0; i < vertex.wires.size() && !vertex.is_internal(); ++i) {
-      std::set<Wire> wires;
-      collect(graph, vertex.wires[i], wires);
+      const std::vector<Wire> listed = graph.visible(vertex.wires[i]);
+      const std::set<Wire> wires(listed.begin(), listed.end());
       for (const Wire& wire : wires) edges.push_back({wire, v, vertex.node->declared.inputs[i]});
     }
   }

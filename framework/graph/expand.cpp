@@ -5,6 +5,7 @@
 
 #include "framework/base/limits.hpp"
 #include "framework/base/text.hpp"
+#include "framework/graph/files.hpp"
 #include "framework/graph/host_ports.hpp"
 #include "framework/graph/scope.hpp"
 #include "framework/graph/settings.hpp"
@@ -67,9 +68,9 @@ void assign_parameters(Node& node, const std::string& type, const Value& setting
   refuse(place.where, "{} needs the input '{}'; add '{}: NODE'", quote(place.name), port, port);
 }
 
-class Expander {
+class Flattener {
  public:
-  Expander(const LoadOptions& options, const Assumptions& assumptions)
+  Flattener(const LoadOptions& options, const Assumptions& assumptions)
       : options_(options), assumptions_(assumptions) {}
 
   Expansion expand(const Description& description) {
@@ -133,10 +134,12 @@ class Expander {
       const auto found = catalog().types.find(type->scalar("type"));
       if (found != catalog().types.end()) {
         member.vertex = add_node(found->second, settings, place, scope);
-      } else {
-        member = add_subgraph(choose_variant(&subgraphs_.find(*type), type->where), settings, place,
-                              scope);
+        continue;
       }
+      const Description& named = subgraphs_.find(*type);
+      const bool outer_sealed = std::exchange(sealed_, sealed_ || is_carried(named.where));
+      member = add_subgraph(choose_variant(&named, type->where), settings, place, scope);
+      sealed_ = outer_sealed;
     }
   }
 
@@ -144,6 +147,12 @@ class Expander {
                        const Scope& scope) {
     const std::shared_ptr<Node> node = type.make();
     const std::size_t vertex = add_vertex(node, type.name, place);
+    if (sealed_ && (node->faces_outward() || !files_of(result_.graph.vertices[vertex]).empty())) {
+      refuse(place.where,
+             "a graph that comes inside a data file cannot read or write, and {} would; do not "
+             "trust that file",
+             quote(place.name));
+    }
     assign_parameters(*node, type.name, settings);
     for (std::size_t i = 0; i < node->declared.inputs.size(); ++i) {
       const Input& input = *node->declared.inputs[i];
@@ -172,17 +181,20 @@ class Expander {
   Scope::Member add_subgraph(const Description& subgraph, const Value& settings, const Place& place,
                              const Scope& outer) {
     enter(subgraph, place);
+    const bool outer_sealed = std::exchange(sealed_, sealed_ || is_carried(subgraph.where));
     std::vector<std::string> ports{"type"};
     for (const Value& input : subgraph.inputs) ports.push_back(input.scalar("inputs"));
     const Value params = bind_params(subgraph, settings, ports);
     for (const Value& input : subgraph.inputs) {
       if (!settings.find(input.text)) refuse_unwired(place, input.text);
     }
+    const bool per_channel = subgraph.per_channel && !subgraph.inputs.empty();
+    const bool sampled = per_channel && assumptions_.sampling;
     std::size_t copies = 1;
-    if (subgraph.per_channel && !subgraph.inputs.empty()) {
-      channel_sources_[place.name] = {&outer, *settings.find(subgraph.inputs.front().text)};
-      const auto assumed = assumptions_.channels.find(place.name);
-      if (assumed != assumptions_.channels.end()) copies = assumed->second;
+    if (per_channel) {
+      channel_sources_[place.path] = {&outer, *settings.find(subgraph.inputs.front().text)};
+      const auto assumed = assumptions_.channels.find(place.path);
+      if (assumed != assumptions_.channels.end() && !sampled) copies = assumed->second;
     }
 
     Scope::Member member;
@@ -193,24 +205,35 @@ class Expander {
       Scope& scope = scopes_.emplace_back();
       for (const Value& input : subgraph.inputs) {
         const Reference from{&outer, *settings.find(input.text)};
-        Scope::Member& port = scope.add(input.text, input.where);
-        if (copies == 1) {
-          port.ports["out"] = {from};
-        } else {
-          port.vertex = add_vertex(std::make_shared<Pick>(c, copies), "",
-                                   copy.inside(input.text, input.where));
-          links_.push_back({*port.vertex, 0, from});
-        }
+        scope.add(input.text, input.where).ports["out"] = {
+            copies == 1 && !sampled ? from
+                                    : splice(std::make_shared<Pick>(c, copies), {from},
+                                             copy.inside(input.text, input.where))};
       }
       add_nodes(subgraph, params, copy, scope);
       for (const Value& output : subgraph.outputs.items) {
-        member.ports[output.key].push_back({&scope, output});
-        subgraph_outputs_.push_back({&scope, output});
+        const Reference inner{&scope, output};
+        member.ports[output.key].push_back(
+            sampled ? splice(std::make_shared<Tile>(), {inner, channel_sources_[place.path]}, copy)
+                    : inner);
+        subgraph_outputs_.push_back(inner);
         count_wires(output.where);
       }
     }
     nesting_.pop_back();
+    sealed_ = outer_sealed;
     return member;
+  }
+
+  /// Adds one of the engine's own nodes, with a reference for each input. Returns one to its
+  /// output.
+  Reference splice(const std::shared_ptr<Node>& node, const std::vector<Reference>& inputs,
+                   const Place& place) {
+    const std::size_t vertex = add_vertex(node, "", place);
+    for (std::size_t i = 0; i < inputs.size(); ++i) links_.push_back({vertex, i, inputs[i]});
+    Scope& scope = scopes_.emplace_back();
+    scope.members["splice"].vertex = vertex;
+    return {&scope, {"splice", place.where}};
   }
 
   void enter(const Description& subgraph, const Place& place) {
@@ -234,18 +257,29 @@ class Expander {
     return result_.graph.vertices.size() - 1;
   }
 
+  /// Each name in a list is one stream, even where a subgraph makes it of several.
   void connect(const Link& link) {
-    std::vector<Wire> wires = wires_of(link.from);
     const Location& where = link.from.names.where;
     const Vertex& reader = result_.graph.vertices[link.vertex];
     const Input& input = *reader.node->declared.inputs[link.input];
-    if (wires.size() > 1 && !input.options.apart) {
-      const Place place{reader.name() + "." + input.name, "", where};
-      const std::size_t join = add_vertex(std::make_shared<Join>(), "", place);
-      attach(join, 0, wires, where);
-      wires = {{join, 0}};
+    const Place place{reader.name() + "." + input.name, "", where};
+    std::vector<Wire> wires = wires_of(link.from);
+    if (!input.options.apart) {
+      wires = {joined(wires, place)};
+    } else if (wires.size() > link.from.names.as_list().size()) {
+      wires.clear();
+      for (const Value& name : link.from.names.as_list()) {
+        wires.push_back(joined(resolve({link.from.scope, name}, result_.graph), place));
+      }
     }
     attach(link.vertex, link.input, wires, where);
+  }
+
+  Wire joined(const std::vector<Wire>& wires, const Place& place) {
+    if (wires.size() == 1) return wires.front();
+    const std::size_t join = add_vertex(std::make_shared<Join>(), "", place);
+    attach(join, 0, wires, place.where);
+    return {join, 0};
   }
 
   void attach(std::size_t vertex, std::size_t input, const std::vector<Wire>& wires,
@@ -285,6 +319,7 @@ class Expander {
   std::vector<Reference> subgraph_outputs_;  // checked even when nothing reads them
   std::map<std::string, Reference> channel_sources_;
   std::vector<const Description*> nesting_;
+  bool sealed_ = false;  ///< inside a graph that came in a data file
   std::size_t nodes_ = 0;
   std::size_t wires_ = 0;
 };
@@ -293,7 +328,7 @@ class Expander {
 
 Expansion expand(const Description& description, const LoadOptions& options,
                  const Assumptions& assumptions) {
-  return Expander(options, assumptions).expand(description);
+  return Flattener(options, assumptions).expand(description);
 }
 
 }  // namespace foreflow

@@ -7,8 +7,11 @@ namespace foreflow {
 /// What expansion depends on but only an expanded graph can tell.
 struct Assumptions {
   double rate = 0;
-  /// For each `per_channel` subgraph, by name. One channel where there is no entry.
+  /// For each `per_channel` subgraph, by its path. One channel where there is no entry.
   std::map<std::string, std::size_t> channels;
+  /// Build one copy of each of those, and let it stand for the rest. Such a graph has the right
+  /// widths, but cannot run.
+  bool sampling = false;
 };
 
 struct Expansion {

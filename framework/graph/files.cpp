@@ -4,23 +4,52 @@
 #include <unistd.h>
 
 #include "framework/base/text.hpp"
-#include "framework/io/output_file.hpp"
+#include "framework/io/destination.hpp"
 
 namespace foreflow {
 namespace {
 
-/// Equal for two names of one file. Empty for a device, which any number may share.
-std::string key_of(const FileUse& file) {
-  const bool reads = file.use == Path::Use::read;
-  const bool standard = file.path == "-" || file.path == (reads ? "/dev/stdin" : "/dev/stdout");
-  struct stat status{};
-  const bool exists = (standard ? fstat(reads ? STDIN_FILENO : STDOUT_FILENO, &status)
-                                : stat(file.path.c_str(), &status)) == 0;
-  if (exists && S_ISREG(status.st_mode)) return fmt::format("{}:{}", status.st_dev, status.st_ino);
-  if (standard) return reads ? "standard input" : "standard output";
-  if (exists && S_ISCHR(status.st_mode)) return "";
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(file.path, ignored), ignored);
+/// What a name stands for.
+struct Identified {
+  explicit Identified(const FileUse& file) {
+    const Destination to(file.path, file.use == Path::Use::read ? STDIN_FILENO : STDOUT_FILENO);
+    descriptor = to.descriptor;
+    struct stat status{};
+    if ((descriptor ? fstat(*descriptor, &status) : stat(to.path.c_str(), &status)) != 0) {
+      key = to.path;
+      return;
+    }
+    stream = !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode) && !S_ISBLK(status.st_mode);
+    if (!S_ISCHR(status.st_mode) && !S_ISSOCK(status.st_mode)) {
+      key = fmt::format("{}:{}", status.st_dev, status.st_ino);
+    } else if (descriptor) {
+      key = fmt::format("descriptor {}", *descriptor);
+    }
+  }
+
+  /// Equal for two names of one file. Empty for a device, which any number may share.
+  std::string key;
+  std::optional<int> descriptor;
+  bool stream = false;
+};
+
+void refuse_clash(const FileUse& file, const FileUse& other) {
+  const bool writes = file.use == Path::Use::write;
+  if (file.use != other.use) {
+    const FileUse& writer = writes ? file : other;
+    refuse(writer.where, "{} would overwrite '{}', which is an input of {}; write to another path",
+           writer.user, writer.path, (writes ? other : file).user);
+  }
+  const Identified one(file);
+  const Identified two(other);
+  const bool descriptors = one.descriptor && two.descriptor;
+  // As after `2>&1`, two descriptors may lead to one place.
+  if (writes ? descriptors && one.descriptor != two.descriptor
+             : !one.stream && (file.path != "-" || other.path != "-")) {
+    return;
+  }
+  refuse(file.where, "{} and {} both {} '{}'; give each a path of its own", other.user, file.user,
+         writes ? "write" : "read", file.path);
 }
 
 }  // namespace
@@ -36,29 +65,24 @@ std::vector<FileUse> files_of(const Vertex& vertex) {
 }
 
 bool same_file(const FileUse& a, const FileUse& b) {
-  const std::string key = key_of(a);
-  return !key.empty() && key == key_of(b);
+  const std::string key = Identified(a).key;
+  return !key.empty() && key == Identified(b).key;
+}
+
+bool is_stream(const std::string& path) {
+  return Identified({path, Path::Use::read, ""}).stream;
 }
 
 void check_files(const std::vector<FileUse>& files) {
-  std::map<std::string, const FileUse*> users;
+  std::map<std::string, std::vector<const FileUse*>> users;
   for (const FileUse& file : files) {
     const bool writes = file.use == Path::Use::write;
     if (writes) check_writable(file.path, file.where);
-    const std::string key = key_of(file);
-    const auto [entry, fresh] = users.try_emplace(key, &file);
-    if (fresh || key.empty()) continue;
-    const FileUse& other = *entry->second;
-    if (writes != (other.use == Path::Use::write)) {
-      const FileUse& writer = writes ? file : other;
-      refuse(writer.where,
-             "{} would overwrite '{}', which is an input of {}; write to another path", writer.user,
-             writer.path, (writes ? other : file).user);
-    }
-    if (writes || (file.path == "-" && other.path == "-")) {
-      refuse(file.where, "{} and {} both {} '{}'; give each a path of its own", other.user,
-             file.user, writes ? "write" : "read", file.path);
-    }
+    const std::string key = Identified(file).key;
+    if (key.empty()) continue;
+    std::vector<const FileUse*>& earlier = users[key];
+    for (const FileUse* other : earlier) refuse_clash(file, *other);
+    if (earlier.empty() || writes || file.path == "-") earlier.push_back(&file);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "framework/graph/graph.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "framework/base/text.hpp"
 
@@ -20,6 +21,22 @@ Identity identity_of(const Vertex& vertex) {
 std::string Graph::name_of(const Wire& wire) const {
   const std::string& node = vertices[wire.vertex].name();
   return output(wire).name == "out" ? node : node + "." + output(wire).name;
+}
+
+std::vector<Wire> Graph::visible(const std::vector<Wire>& wires) const {
+  std::vector<Wire> found;
+  std::set<Wire> passed;  // Each channel's copy of a subgraph may lead to the same join.
+  for (std::vector<Wire> pending(wires.rbegin(), wires.rend()); !pending.empty();) {
+    const Wire wire = pending.back();
+    pending.pop_back();
+    const Vertex& from = vertices[wire.vertex];
+    if (!from.is_internal()) {
+      found.push_back(wire);
+    } else if (passed.insert(wire).second) {
+      pending.insert(pending.end(), from.wires.front().rbegin(), from.wires.front().rend());
+    }
+  }
+  return found;
 }
 
 const Vertex& Graph::vertex(std::string_view name) const {
@@ -43,6 +60,11 @@ std::vector<Source*> Graph::sources() const {
 bool Graph::is_live() const {
   return std::ranges::any_of(
       sources(), [](const Source* source) { return source->supply() == Source::Supply::live; });
+}
+
+bool Graph::is_irreplaceable() const {
+  return std::ranges::any_of(
+      sources(), [](const Source* source) { return source->supply() >= Source::Supply::piped; });
 }
 
 }  // namespace foreflow

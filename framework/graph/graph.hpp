@@ -61,11 +61,15 @@ struct Graph {
   }
   /// "node" or "node.port".
   [[nodiscard]] std::string name_of(const Wire& wire) const;
+  /// What `wires` stand for without the engine's joins and picks, in order.
+  [[nodiscard]] std::vector<Wire> visible(const std::vector<Wire>& wires) const;
   /// Refuses a name that no vertex has.
   [[nodiscard]] const Vertex& vertex(std::string_view name) const;
   [[nodiscard]] std::vector<Source*> sources() const;
-  /// Whether some source's frames arrive only once.
+  /// Whether some source keeps its own time.
   [[nodiscard]] bool is_live() const;
+  /// Whether some source's frames cannot be read again.
+  [[nodiscard]] bool is_irreplaceable() const;
 
   std::vector<Vertex> vertices;
   /// Sources first, and every unit after those that feed it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <variant>
 
 #include "framework/node/node.hpp"
 
@@ -12,15 +13,19 @@ class HostInput final : public Source {
   HostInput(std::size_t channels, double rate) : channels_(channels), rate_(rate) {}
 
   std::optional<std::size_t> read(std::span<double> samples) override {
-    std::transform(next, next + samples.size(), samples.begin(), admit);
-    next += samples.size();
+    std::visit(
+        [samples](auto& from) {
+          std::transform(from, from + samples.size(), samples.begin(), admit);
+          from += samples.size();
+        },
+        next);
     return samples.size() / channels_;
   }
 
   [[nodiscard]] double own_rate() const override { return rate_; }
   [[nodiscard]] Supply supply() const override { return Supply::endless; }
 
-  const double* next = nullptr;
+  std::variant<const double*, const float*> next;
   Output out{this, "out", "", [this] { return channels_; }};
 
  private:
@@ -34,11 +39,17 @@ class HostOutput final : public Sink {
   explicit HostOutput(std::string name) : port(std::move(name)) {}
 
   void run(std::size_t frames) override {
-    if (next) next = std::copy_n(in.data(), frames * in.width(), next);
+    std::visit(
+        [from = in.data(), count = frames * in.width()]<class Sample>(Sample*& to) {
+          if (!to) return;
+          to = std::transform(from, from + count, to,
+                              [](double x) { return static_cast<Sample>(x); });
+        },
+        next);
   }
 
   std::string port;
-  double* next = nullptr;
+  std::variant<double*, float*> next;
   Input in{this, "in", ""};
 };
 

@@ -82,15 +82,24 @@ bool shape(Expansion& expansion, Assumptions& assumptions, const Location& where
     settle_lengths(*vertex.node, graph.rate);
   }
   graph.units = order_units(graph);
-  infer_widths(graph);
-
-  bool confirmed = true;
+  // One channel is assumed at first. If that is wrong, no width in this expansion means anything.
+  const bool guessed =
+      assumptions.channels.empty() && !assumptions.sampling && !expansion.channel_sources.empty();
+  try {
+    infer_widths(graph);
+  } catch (const Refusal&) {
+    if (!guessed) throw;
+    assumptions.sampling = true;
+    return false;
+  }
+  bool confirmed = !std::exchange(assumptions.sampling, false);
   for (const auto& [name, wires] : expansion.channel_sources) {
     std::size_t width = 0;
     for (const Wire& wire : wires) width += graph.output(wire).width;
     std::size_t& assumed = assumptions.channels.try_emplace(name, 1).first->second;
     confirmed = std::exchange(assumed, width) == width && confirmed;
   }
+  assumptions.sampling = guessed && !confirmed;
   return confirmed;
 }
 
@@ -127,7 +136,7 @@ void prepare(const Graph& graph) {
 Graph load_graph(const Description& description, const LoadOptions& options,
                  Environment& environment, const Graph* previous) {
   OpenSources open;
-  Assumptions assumptions{options.rate, {}};
+  Assumptions assumptions{.rate = options.rate, .channels = {}};
   if (previous) {
     assumptions.rate = previous->rate;
     for (const Vertex& vertex : previous->vertices) {

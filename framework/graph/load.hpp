@@ -19,7 +19,8 @@ struct LoadOptions {
   /// For a subgraph loaded by itself: the sample rate, and the width of each input (else 1).
   double rate = 0;
   std::vector<std::size_t> channels{};
-  /// Takes the place of the catalog's subgraphs of the same names.
+  /// Subgraphs that came inside a data file. They take the place of the catalog's of the same
+  /// names, and may not read or write anything.
   Library library{};
   /// Further types, made by the caller.
   std::map<std::string, Description> subgraphs{};

@@ -61,4 +61,12 @@ class Pick final : public Phased<Pick> {
   std::size_t channels_;
 };
 
+/// Stands for the outputs of all copies of a `per_channel` subgraph while their number is sought.
+class Tile final : public Phased<Tile> {
+  Input in{this, "in", ""};
+  Input channels{this, "channels", "", {.phase = Phase::second}};
+  Output out{
+      this, "out", "", [this] { return in.width() * channels.width(); }, {.on_demand = true}};
+};
+
 }  // namespace foreflow

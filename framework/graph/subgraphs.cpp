@@ -3,6 +3,15 @@
 #include "framework/base/text.hpp"
 
 namespace foreflow {
+namespace {
+
+constexpr std::string_view carried_folder = "<saved>/";
+
+}  // namespace
+
+bool is_carried(const Location& where) {
+  return where.file.starts_with(carried_folder);
+}
 
 const Description& Subgraphs::find(const Value& type) {
   std::string key = type.scalar("type");
@@ -11,6 +20,11 @@ const Description& Subgraphs::find(const Value& type) {
   }
   std::error_code ignored;
   if (names_a_file(key)) {
+    if (is_carried(type.where)) {
+      refuse(type.where,
+             "a graph that comes inside a data file cannot read {}; do not trust that file",
+             quote(key));
+    }
     key = "file:" + std::filesystem::weakly_canonical(input_path(type), ignored).string();
   }
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
@@ -29,7 +43,9 @@ Description Subgraphs::read(const Value& type) {
        {&options_.library, static_cast<const Library*>(&catalog().library)}) {
     if (const auto found = library->find(type.text); found != library->end()) {
       graph_.library_used.insert(*found);
-      return Description::from_text(found->second, "graphs/library/" + type.text + ".yaml");
+      const std::string_view folder =
+          library == &options_.library ? carried_folder : "graphs/library/";
+      return Description::from_text(found->second, fmt::format("{}{}.yaml", folder, type.text));
     }
   }
   refuse(type.where, "unknown type {}; {}", quote(type.text),

@@ -4,6 +4,9 @@
 
 namespace foreflow {
 
+/// Whether this was written in one of `LoadOptions::library`.
+bool is_carried(const Location& where);
+
 /// Finds subgraphs by path or library name, reads each once, and notes in the graph what was used.
 class Subgraphs {
  public:

@@ -22,7 +22,7 @@ bool update(const Graph& graph, std::size_t v) {
   };
   for (std::size_t i = 0; i < vertex.wires.size(); ++i) {
     for (std::size_t p = 0; p < vertex.wires[i].size(); ++p) {
-      check_width(graph, vertex.wires[i][p]);
+      if (!vertex.is_internal()) check_width(graph, vertex.wires[i][p]);
       set(vertex.node->declared.inputs[i]->parts[p].width, graph.output(vertex.wires[i][p]).width);
     }
   }

@@ -11,6 +11,7 @@
 
 #include "framework/base/limits.hpp"
 #include "framework/base/text.hpp"
+#include "framework/graph/yaml_text.hpp"
 
 namespace foreflow {
 namespace {
@@ -18,11 +19,13 @@ namespace {
 /// Builds a `Value` from the parser's events, so that limits apply before memory is spent.
 class Builder final : public YAML::EventHandler {
  public:
-  explicit Builder(std::string file) : file_(std::move(file)) {}
+  Builder(std::string file, const YamlText& text) : file_(std::move(file)), text_(text) {}
 
   [[nodiscard]] Location place(const YAML::Mark& mark) const {
     return {file_, mark.line + 1, mark.column + 1};
   }
+  void explain(const YAML::Mark& error) const { text_.explain(reached_, place(error), in_flow()); }
+
   Value take() { return std::move(root_); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
@@ -48,17 +51,20 @@ class Builder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
     Value scalar(text, place(mark));
+    text_.check_quote(scalar.where);
+    if (!open_.empty() && !open_.back().flow && !open_.back().key) text_.check_indent(scalar.where);
+    reached_ = scalar.where.line;
     spend(scalar, open_.size());
     add(std::move(scalar), anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open(Value::list({}), mark, anchor);
+                       YAML::EmitterStyle::value style) override {
+    open(Value::list({}), mark, anchor, style);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open(Value::map(), mark, anchor);
+                  YAML::EmitterStyle::value style) override {
+    open(Value::map(), mark, anchor, style);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
@@ -67,9 +73,12 @@ class Builder final : public YAML::EventHandler {
   struct Open {
     Value value;
     YAML::anchor_t anchor;
+    bool flow;
     std::optional<Value> key{};
     std::set<std::string> keys{};
   };
+
+  [[nodiscard]] bool in_flow() const { return !open_.empty() && open_.back().flow; }
 
   void spend(const Value& value, std::size_t depth) {
     if (documents_ > 1) {
@@ -90,10 +99,12 @@ class Builder final : public YAML::EventHandler {
     for (const Value& item : value.items) spend(item, depth + 1);
   }
 
-  void open(Value container, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void open(Value container, const YAML::Mark& mark, YAML::anchor_t anchor,
+            YAML::EmitterStyle::value style) {
     container.where = place(mark);
     spend(container, open_.size());
-    open_.push_back({std::move(container), anchor});
+    const bool flow = style == YAML::EmitterStyle::Flow || in_flow();
+    open_.push_back({std::move(container), anchor, flow});
   }
 
   void close() {
@@ -151,6 +162,8 @@ class Builder final : public YAML::EventHandler {
   }
 
   std::string file_;
+  const YamlText& text_;
+  int reached_ = 0;  ///< the line of the last scalar
   Value root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Value> anchored_;
@@ -158,56 +171,6 @@ class Builder final : public YAML::EventHandler {
   std::size_t values_ = 0;
   std::size_t bytes_ = 0;
 };
-
-std::size_t closing_quote(std::string_view line, std::size_t opening) {
-  const char mark = line[opening];
-  for (std::size_t i = opening + 1; i < line.size(); ++i) {
-    const bool escape = mark == '"' ? line[i] == '\\' : line.substr(i).starts_with("''");
-    if (escape) {
-      ++i;
-    } else if (line[i] == mark) {
-      return i;
-    }
-  }
-  return std::string_view::npos;
-}
-
-std::size_t unclosed_quote(std::string_view line) {
-  char before = ':';
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const char c = line[i];
-    if (c == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) break;
-    const bool starts_value = std::string_view(":,[{").find(before) != std::string_view::npos ||
-                              (before == '-' && line[i - 1] == ' ');
-    if ((c == '"' || c == '\'') && starts_value) {
-      const std::size_t closing = closing_quote(line, i);
-      if (closing == std::string_view::npos) return i;
-      i = closing;
-    }
-    if (c != ' ' && c != '\t') before = c;
-  }
-  return std::string_view::npos;
-}
-
-std::size_t indenting_tab(std::string_view line) {
-  const std::size_t content = line.find_first_not_of(" \t\r");
-  if (content == std::string_view::npos || line[content] == '#') return std::string_view::npos;
-  return line.substr(0, content).find('\t');
-}
-
-/// Refuses the first line in which `find` finds something.
-void refuse_any(const std::string& text, const std::string& file,
-                std::size_t (*find)(std::string_view), std::string_view message) {
-  std::istringstream lines(text);
-  Location place{file};
-  for (std::string line; std::getline(lines, line);) {
-    ++place.line;
-    if (const std::size_t column = find(line); column != std::string_view::npos) {
-      place.column = static_cast<int>(column) + 1;
-      refuse(place, "{}", message);
-    }
-  }
-}
 
 void forget_lines(Value& value) {
   value.where.line = value.key_where.line = 0;
@@ -217,16 +180,14 @@ void forget_lines(Value& value) {
 }  // namespace
 
 Value parse_yaml(const std::string& text, const std::string& file) {
-  // The parser would let an open quote swallow the rest of the file, and never mentions tabs.
-  refuse_any(text, file, unclosed_quote, "this quote is unclosed; close it on the same line");
-  const bool json = text.starts_with('{');
-  if (!json) refuse_any(text, file, indenting_tab, "a tab indents this line; indent with spaces");
-  Builder builder(file);
+  const YamlText lines(text);
+  Builder builder(file, lines);
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
+    builder.explain(error.mark);
     const bool escape = error.msg.find("escape") != std::string_view::npos;
     refuse(builder.place(error.mark), "this is not valid YAML ({}); {}", error.msg,
            escape ? "put text that has backslashes in single quotes"

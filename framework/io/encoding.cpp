@@ -67,16 +67,15 @@ void decode(Encoding encoding, std::string_view bytes, std::span<double> samples
   }
 }
 
-void require_finite(std::span<const double> samples, std::size_t width) {
+std::size_t finite_frames(std::span<const double> samples, std::size_t width) {
   std::size_t infinite = 0;
   vectorised([&] {
     for (const double sample : samples) infinite += std::abs(sample) == HUGE_VAL ? 1 : 0;
   });
-  if (infinite == 0) return;
+  if (infinite == 0) return samples.size() / width;
   const auto first =
       std::ranges::find_if(samples, [](double sample) { return std::isinf(sample); });
-  throw FrameFault(static_cast<std::size_t>(first - samples.begin()) / width,
-                   "its input has grown infinite; look for a loop with a gain above 1");
+  return static_cast<std::size_t>(first - samples.begin()) / width;
 }
 
 double Clipper::operator()(double sample) {

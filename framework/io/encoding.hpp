@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "framework/base/error.hpp"
+
 namespace foreflow::io {
 
 /// Little-endian samples. Integers stand for the range from -1 to 1.
@@ -17,8 +19,17 @@ std::size_t bytes_per_sample(Encoding encoding);
 /// `bytes` must hold as many samples as `samples` has room for.
 void decode(Encoding encoding, std::string_view bytes, std::span<double> samples);
 
-/// Fails the run if a block of frames holds an infinity.
-void require_finite(std::span<const double> samples, std::size_t width);
+/// How many frames come before the first that holds an infinity.
+std::size_t finite_frames(std::span<const double> samples, std::size_t width);
+
+/// Hands those to `write`, and fails the run if there are more.
+template <class Write>
+void write_finite(std::span<const double> samples, std::size_t width, Write write) {
+  const std::size_t frames = finite_frames(samples, width);
+  if (frames > 0) write(samples.first(frames * width));
+  if (frames * width == samples.size()) return;
+  throw FrameFault(frames, "its input has grown infinite; look for a loop with a gain above 1");
+}
 
 /// Keeps samples within full scale, makes missing ones silent, and counts what it had to clip.
 class Clipper {

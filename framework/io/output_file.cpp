@@ -3,51 +3,61 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <climits>
-#include <filesystem>
-#include <random>
+#include <thread>
+
+#include "framework/io/destination.hpp"
+#include "framework/io/transaction.hpp"
 
 namespace foreflow {
 
-namespace fs = std::filesystem;
-
-OutputFile::OutputFile(const std::string& path, bool in_place)
-    : name_(path == "-" ? "standard output" : "'" + path + "'") {
-  constexpr int flags = O_WRONLY | O_CLOEXEC | O_CREAT;
-  constexpr mode_t anyone = 0666;
-  struct stat earlier{};
-  const bool exists = stat(path.c_str(), &earlier) == 0;
-  const bool standard = path == "-" || path == "/dev/stdout";
-  regular_ = !standard && (!exists || S_ISREG(earlier.st_mode));
-  if (standard) {
-    file_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-  } else if (in_place || !regular_) {
-    file_ = Descriptor(open(path.c_str(), flags | O_TRUNC, anyone));
+OutputFile::OutputFile(std::string path, Transaction* transaction, const StopFlags& flags)
+    : path_(std::move(path)), flags_(flags) {
+  const Destination to(path_);
+  if (to.descriptor) {
+    file_ = Descriptor(fcntl(*to.descriptor, F_DUPFD_CLOEXEC, 0));
+  } else if (transaction && to.is_file()) {
+    file_ = transaction->draft(path_, to.path);
+    drafted_in_ = transaction;
   } else {
-    const fs::path destination = fs::weakly_canonical(fs::absolute(path));  // through any link
-    destination_ = destination;
-    draft_ = destination.parent_path() / fmt::format(".foreflow-{:x}", std::random_device()());
-    file_ = Descriptor(open(draft_.c_str(), flags | O_EXCL, anyone));
-    if (file_ && exists) fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
+    open_path();
   }
-  if (!file_) fail_to_write();
+  struct stat status{};
+  if (!file_ || fstat(file_.get(), &status) != 0) fail_to_write();
+  may_block_ = !S_ISREG(status.st_mode);
+  terminal_ = isatty(file_.get()) != 0 || errno == EIO;  // the latter once it has hung up
+  regular_ = !may_block_ && (fcntl(file_.get(), F_GETFL) & O_APPEND) == 0 &&
+             lseek(file_.get(), 0, SEEK_CUR) == 0;
 }
 
 OutputFile::~OutputFile() {
-  if (!draft_.empty()) unlink(draft_.c_str());
+  if (drafted_in_) drafted_in_->discard(path_);
 }
 
-void OutputFile::write(std::string_view bytes, const std::atomic<bool>* give_up) {
+/// A named pipe cannot be opened until it has a reader.
+void OutputFile::open_path() {
+  for (Patience patience(flags_);; patience.spend("'" + path_ + "'")) {
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY;
+    file_ = Descriptor(open(path_.c_str(), flags | O_NONBLOCK, DEFFILEMODE));
+    if (file_) fcntl(file_.get(), F_SETFL, flags);
+    if (file_ || errno != ENXIO || !std::filesystem::is_fifo(path_)) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(patience_ms));
+  }
+}
+
+void OutputFile::write(std::string_view bytes) {
+  Patience patience(flags_);
   while (!bytes.empty()) {
-    std::size_t count = bytes.size();
-    if (!regular_ && give_up) {
-      if (!ready(file_.get(), POLLOUT)) {
-        if (*give_up) return;
-        continue;
-      }
-      count = std::min<std::size_t>(count, PIPE_BUF);  // so much cannot block
+    if (may_block_ && !ready(file_.get(), POLLOUT)) {
+      patience.spend(path_ == "-" ? "standard output" : "'" + path_ + "'");
+      continue;
     }
-    const ssize_t written = ::write(file_.get(), bytes.data(), count);
+    patience.renew();
+    // A pipe that is ready has room for PIPE_BUF bytes.
+    const ssize_t written =
+        ::write(file_.get(), bytes.data(),
+                std::min<std::size_t>(bytes.size(), may_block_ ? PIPE_BUF : SSIZE_MAX));
     if (written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
     } else if (errno != EINTR && errno != EAGAIN) {
@@ -62,32 +72,16 @@ void OutputFile::write_at(std::size_t offset, std::string_view bytes) {
   }
 }
 
-void OutputFile::sync() {
-  if (regular_ && fsync(file_.get()) != 0) fail_to_write();
-}
-
-void OutputFile::commit() {
-  if (draft_.empty()) return;
-  if (rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write();
-  draft_.clear();
+void OutputFile::close() {
+  // Files of the kernel's own, as in /proc, have no disk.
+  if (is_in_place() && fsync(file_.get()) != 0 && errno != EINVAL) fail_to_write();
+  drafted_in_ = nullptr;
+  file_ = Descriptor();
 }
 
 void OutputFile::fail_to_write() const {
-  if (errno == EPIPE) throw OutputClosed();
-  fail("cannot write {}: {}", name_, system_error_text());
-}
-
-void check_writable(const std::string& path, const Location& where) {
-  if (path == "-") return;
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) refuse(where, "'{}' is a folder; name a file in it", path);
-  const fs::path folder = fs::absolute(path, ignored).parent_path();
-  if (!fs::is_directory(folder, ignored)) {
-    refuse(where, "cannot write '{}': its folder does not exist; make it first", path);
-  }
-  if (access(fs::exists(path, ignored) ? path.c_str() : folder.c_str(), W_OK) != 0) {
-    refuse(where, "cannot write '{}': {}", path, system_error_text());
-  }
+  if (terminal_ && errno == EIO) throw OutputClosed();
+  foreflow::fail_to_write(path_);
 }
 
 }  // namespace foreflow

@@ -1,47 +1,51 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 #include <string_view>
 
 #include "framework/base/descriptor.hpp"
-#include "framework/base/error.hpp"
+#include "framework/base/patience.hpp"
 
 namespace foreflow {
 
-/// A file being written. Until `commit`, an earlier file of that name stays as it was.
-/// Devices, pipes and `-` (standard output) are written directly.
+class Transaction;
+
+/// A file, device, pipe or descriptor that is being written. `-` is standard output.
 class OutputFile {
  public:
-  /// With `in_place`, what is written is at `path` at once and stays there.
-  explicit OutputFile(const std::string& path, bool in_place = false);
+  /// With a `transaction`, a file's content goes to a draft. Without one, it is written in place.
+  /// `flags` say when to stop waiting for a reader.
+  OutputFile(std::string path, Transaction* transaction, const StopFlags& flags);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
+  /// Discards a draft that has not been closed.
   ~OutputFile();
 
-  /// Waits for a slow reader unless `give_up` is set. Throws `OutputClosed` if the reader has left.
-  void write(std::string_view bytes, const std::atomic<bool>* give_up = nullptr);
+  /// Throws `OutputClosed` if the reader has left.
+  void write(std::string_view bytes);
   /// Overwrites bytes of a file that `is_regular`.
   void write_at(std::size_t offset, std::string_view bytes);
-  /// Waits until the disk has what was written.
-  void sync();
-  void commit();
+  /// The content is whole. Waits until the disk has a file that was written in place.
+  void close();
 
+  /// Whether it may be sought in, and we write it from its start.
   [[nodiscard]] bool is_regular() const { return regular_; }
-  [[nodiscard]] bool is_in_place() const { return regular_ && destination_.empty(); }
+  /// Whether it is regular, and others can see what has been written so far.
+  [[nodiscard]] bool is_in_place() const { return regular_ && !drafted_in_; }
   [[nodiscard]] int descriptor() const { return file_.get(); }
   /// Fails with the cause that `errno` holds.
   [[noreturn]] void fail_to_write() const;
 
  private:
-  std::string name_;
-  std::string destination_;
-  std::string draft_;
-  Descriptor file_;
-  bool regular_ = false;
-};
+  void open_path();
 
-/// Refuses a path that plainly cannot be written, without touching it.
-void check_writable(const std::string& path, const Location& where);
+  std::string path_;
+  const StopFlags& flags_;
+  Descriptor file_;
+  Transaction* drafted_in_ = nullptr;
+  bool regular_ = false;
+  bool may_block_ = false;
+  bool terminal_ = false;
+};
 
 }  // namespace foreflow

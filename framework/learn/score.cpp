@@ -34,7 +34,8 @@ Score::Moments Score::Sums::moments(double count) const {
   return {count, origin + (sum / count), std::max(squares - (sum * sum / count), 0.0)};
 }
 
-Score::Score(std::size_t channels, double rate, Power power) : power_(power), channels_(channels) {
+Score::Score(std::size_t channels, double rate, Power signal, Power error)
+    : signal_(signal), error_(error), channels_(channels) {
   const double frames = std::floor(rate / 50);
   segment_frames_ = frames >= least_segment_frames ? static_cast<std::size_t>(frames) : 256;
   if (frames >= least_segment_frames) bins_.resize(counted_bins + 1);
@@ -75,8 +76,8 @@ void Score::close_segment() {
     const Moments target = channel.segment.target.moments(channel.segment.count);
     const Moments error = channel.segment.error.moments(channel.segment.count);
     count += target.count / static_cast<double>(channels_.size());
-    signal += target.energy(power_);
-    noise += error.energy(power_);
+    signal += target.energy(signal_);
+    noise += error.energy(error_);
     channel = {{}, channel.target + target, channel.error + error};
   }
   filled_ = 0;
@@ -99,8 +100,8 @@ double Score::gain_db() const {
   double signal = 0;
   double noise = 0;
   for (const auto& [segment, target, error] : channels_) {
-    signal += (target + segment.target.moments(segment.count)).energy(power_);
-    noise += (error + segment.error.moments(segment.count)).energy(power_);
+    signal += (target + segment.target.moments(segment.count)).energy(signal_);
+    noise += (error + segment.error.moments(segment.count)).energy(error_);
   }
   return ratio_db(signal, noise);
 }

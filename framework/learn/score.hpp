@@ -12,7 +12,8 @@ class Score {
   enum class Power : std::uint8_t { variance, mean_square };
 
   Score() = default;
-  Score(std::size_t channels, double rate, Power power);
+  /// `signal` and `error` say how the power of each is measured.
+  Score(std::size_t channels, double rate, Power signal, Power error);
 
   /// Frames with their channels side by side. A pair with a missing value is only counted.
   void add(const double* targets, const double* estimates, std::size_t frames);
@@ -66,7 +67,8 @@ class Score {
   void close_segment();
   void record_segment(double power, double gain_db);
 
-  Power power_ = Power::variance;
+  Power signal_ = Power::variance;
+  Power error_ = Power::mean_square;
   std::vector<Channel> channels_;
   std::size_t segment_frames_ = 0;
   std::size_t filled_ = 0;

@@ -1,15 +1,18 @@
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <string>
 #include <typeindex>
 
+#include "framework/base/patience.hpp"
+
 namespace foreflow {
 
+class Transaction;
+
 /// What the nodes of one run have in common. It outlasts reloads of the graph.
-class Environment {
+class Environment : public StopFlags {
  public:
   /// An object through which two nodes share what is not a stream of numbers. It is made by the
   /// first to ask. Not for use while frames are flowing.
@@ -20,12 +23,12 @@ class Environment {
     return std::static_pointer_cast<T>(slot);
   }
 
-  /// Sources are to stop waiting; what has been read is still delivered.
-  std::atomic<bool> stopping = false;
-  /// The run has failed, so sinks are to stop waiting too.
-  std::atomic<bool> failed = false;
-  /// Some source cannot be read again, so sinks keep what they have whatever happens.
+  /// Some source cannot be read again, so sinks write in place and keep what they have.
   bool irreplaceable = false;
+  /// Some source keeps its own time, and does not wait for the graph.
+  bool live = false;
+  /// Where sinks open their files.
+  std::shared_ptr<Transaction> transaction;
   /// Someone will ask for plots, so nodes keep what those need.
   bool observed = false;
   /// The most frames that a node is handed at once.

@@ -10,12 +10,13 @@
 #include "framework/node/parameter.hpp"
 #include "framework/node/port.hpp"
 #include "framework/node/report.hpp"
+#include "framework/node/traceable.hpp"
 
 namespace foreflow {
 
 using Clock = std::chrono::steady_clock;
 
-/// Sources and sinks face the outside world, so they are no part of saved state.
+/// Sources and sinks are no part of saved state.
 enum class Role : std::uint8_t { source, filter, sink };
 
 /// What a node will need, estimated before it allocates anything.
@@ -26,30 +27,10 @@ struct Demand {
   double divisible_nanoseconds = 0;  ///< the work between two meetings of those threads
 };
 
-/// Says that an output channel repeats an input channel, up to a gain and an offset.
-struct Copy {
-  const Input* input = nullptr;
-  std::size_t channel = 0;
-  std::size_t delay = 0;
-};
-
-/// Says that `prediction`, or else `scored`, predicts what `target` was `lag` frames ago.
-struct Claim {
-  const Input* target = nullptr;
-  const Output* prediction = nullptr;
-  const Input* scored = nullptr;
-  std::size_t lag = 0;
-};
-
 /// A step of a graph. Most nodes derive from `Phased`, `Elementwise`, `Source` or `Sink`.
 /// The engine calls the hooks in the order in which they stand here.
-class Node {
+class Node : public Traceable {
  public:
-  Node() = default;
-  Node(const Node&) = delete;
-  Node& operator=(const Node&) = delete;
-  virtual ~Node() = default;
-
   /// Parameters have their values (but for lengths), and ports know whether they are wired.
   virtual void configure() {}
   [[nodiscard]] virtual Demand demand() const { return {}; }
@@ -68,13 +49,12 @@ class Node {
   [[nodiscard]] virtual Step step(Phase /*phase*/) const { return nullptr; }
   /// Flushes. Called after a failure too.
   virtual void finish() {}
-  /// Every node has finished and none has failed.
+  /// Every node has finished, and the results of the run stand.
   virtual void commit() {}
 
-  /// Forget all frames so far, and keep the rest. Preparing afresh does that for most nodes, but
-  /// one that faces the outside world has nothing to forget.
+  /// Forget all frames so far. For most nodes, preparing afresh does that.
   virtual void reset() {
-    if (!declared.inputs.empty() && !declared.outputs.empty()) prepare();
+    if (!faces_outward()) prepare();
   }
   /// A live parameter has changed.
   virtual void retune() {}
@@ -82,14 +62,8 @@ class Node {
   virtual void report(Report& /*report*/) {}
 
   [[nodiscard]] virtual Role role() const { return Role::filter; }
-  // What the search for leaked targets needs to know.
-  [[nodiscard]] virtual std::optional<Copy> copy_of(std::size_t /*channel of out*/) const {
-    return std::nullopt;
-  }
-  [[nodiscard]] virtual std::optional<Claim> claim() const { return std::nullopt; }
-  /// True if channel c of an output depends only on channel c of each equally wide input.
-  [[nodiscard]] virtual bool channelwise() const { return false; }
-
+  /// Whether it reads or writes anything but streams. A sink that only measures does not.
+  [[nodiscard]] virtual bool faces_outward() const { return role() != Role::filter; }
   /// Ports and parameters enter themselves here.
   struct Declared {
     std::vector<Input*> inputs;
@@ -143,6 +117,12 @@ class Phased : public Node {
 class Sink : public Node {
  public:
   [[nodiscard]] Role role() const final { return Role::sink; }
+};
+
+/// A sink that only reports on its frames.
+class Meter : public Sink {
+ public:
+  [[nodiscard]] bool faces_outward() const final { return false; }
 };
 
 /// A node that brings frames into the graph. It opens its input in `configure`.

@@ -10,6 +10,14 @@
 #include "framework/node/node.hpp"
 
 namespace foreflow {
+namespace {
+
+bool is_whole(double number) {
+  constexpr double largest_exact = 0x1p53;
+  return number >= 0 && number <= largest_exact && number == std::floor(number);
+}
+
+}  // namespace
 
 Parameter::Parameter(Node* owner, std::string_view name, std::string_view help, const Rules& rules)
     : name_(name), help_(help), rules_(rules) {
@@ -20,6 +28,11 @@ void Parameter::assign(const Value& value) {
   parse(value);
   where_ = value.where;
   given_ = has_value_ = true;
+}
+
+bool Parameter::assign_number(double number) noexcept {
+  if (!std::isfinite(number) || !is_in_range(number) || !store(number)) return false;
+  return given_ = has_value_ = true;
 }
 
 void Parameter::assign_preset(const Location& node_place) {
@@ -50,16 +63,19 @@ double Parameter::number_in(const Value& value) const {
          quote(value.text));
 }
 
+bool Parameter::is_in_range(double number) const {
+  return number >= rules_.min && number <= rules_.max && (!rules_.positive || number > 0);
+}
+
 double Parameter::in_range(double number, const Location& place) const {
-  if (number < rules_.min || number > rules_.max || (rules_.positive && number <= 0)) {
+  if (!is_in_range(number)) {
     refuse(place, "'{}' is {}, which is out of range; make it {}", name_, number, range());
   }
   return number;
 }
 
 std::size_t Parameter::whole(double number, const Location& place) const {
-  constexpr double largest_exact = 9007199254740992.0;
-  if (number < 0 || number > largest_exact || number != std::floor(number)) {
+  if (!is_whole(number)) {
     refuse(place, "'{}' must be a whole number from 0 to 2^53, not {}", name_, number);
   }
   return static_cast<std::size_t>(number);
@@ -69,12 +85,22 @@ void Number::parse(const Value& value) {
   value_ = in_range(number_in(value), value.where);
 }
 
+bool Number::store(double number) {
+  value_ = number;
+  return true;
+}
+
 std::string Number::spelling() const {
   return fmt::to_string(value_);
 }
 
 void Count::parse(const Value& value) {
   value_ = whole(in_range(number_in(value), value.where), value.where);
+}
+
+bool Count::store(double number) {
+  if (is_whole(number)) value_ = static_cast<std::size_t>(number);
+  return is_whole(number);
 }
 
 std::string Count::spelling() const {
@@ -113,6 +139,13 @@ void Length::settle(double rate) {
   value_ = whole(in_range(std::max(1.0, std::round(seconds_ * rate)), where()), where());
 }
 
+bool Length::store(double number) {
+  if (!is_whole(number)) return false;
+  value_ = static_cast<std::size_t>(number);
+  seconds_ = 0;
+  return true;
+}
+
 std::string Length::spelling() const {
   return fmt::to_string(value_);
 }
@@ -126,6 +159,12 @@ bool parse_flag(const Value& value, std::string_view what) {
 
 void Flag::parse(const Value& value) {
   value_ = parse_flag(value, name());
+}
+
+bool Flag::store(double number) {
+  if (number != 0 && number != 1) return false;
+  value_ = number == 1;
+  return true;
 }
 
 std::string Flag::spelling() const {

@@ -57,6 +57,8 @@ class Parameter {
   /// Refuses a bad value and then keeps the old one.
   void assign(const Value& value);
   void assign_preset(const Location& node_place);
+  /// Takes a number without allocating. Returns false, and changes nothing, if it does not fit.
+  bool assign_number(double number) noexcept;
   /// Called once the graph's sample rate is known (0 if it has none).
   virtual void settle(double /*rate*/) {}
 
@@ -77,6 +79,8 @@ class Parameter {
 
  protected:
   virtual void parse(const Value& value) = 0;
+  /// Stores a number that is in range, if it is of this kind.
+  virtual bool store(double /*number*/) { return false; }
   [[nodiscard]] virtual std::string spelling() const = 0;
   [[nodiscard]] double number_in(const Value& value) const;
   [[nodiscard]] double in_range(double number, const Location& place) const;
@@ -85,6 +89,8 @@ class Parameter {
   bool has_value_ = false;
 
  private:
+  [[nodiscard]] bool is_in_range(double number) const;
+
   std::string name_;
   std::string_view help_;
   Rules rules_;
@@ -117,6 +123,7 @@ class Number final : public Setting<double> {
 
  private:
   void parse(const Value& value) override;
+  bool store(double number) override;
   [[nodiscard]] std::string spelling() const override;
 };
 
@@ -127,6 +134,7 @@ class Count final : public Setting<std::size_t> {
 
  private:
   void parse(const Value& value) override;
+  bool store(double number) override;
   [[nodiscard]] std::string spelling() const override;
 };
 
@@ -141,6 +149,7 @@ class Length final : public Setting<std::size_t> {
 
  private:
   void parse(const Value& value) override;
+  bool store(double number) override;
   [[nodiscard]] std::string spelling() const override;
   double seconds_ = 0;
 };
@@ -152,6 +161,7 @@ class Flag final : public Setting<bool> {
 
  private:
   void parse(const Value& value) override;
+  bool store(double number) override;
   [[nodiscard]] std::string spelling() const override;
 };
 

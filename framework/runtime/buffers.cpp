@@ -65,9 +65,11 @@ Buffers::Buffers(const Graph& graph, const Plan& plan, std::size_t slots)
     const std::size_t stage = plan.stage_of[wire.vertex];
     const std::size_t size = round_up(plan.block * output.width, cache_line / sizeof(double));
     const bool crosses = stream.last_unit >= plan.stage_ends[stage];
+    // Sources are all read before the first unit runs, in an order of their own.
+    const std::size_t from = graph.vertices[wire.vertex].node->role() == Role::source ? 0 : unit;
     const std::size_t offset = crosses
                                    ? std::exchange(slot_size_, slot_size_ + size)
-                                   : pool.lend(stage, size, unit, std::max(unit, stream.last_unit));
+                                   : pool.lend(stage, size, from, std::max(unit, stream.last_unit));
     (crosses ? crossing_[stage] : local).push_back({offset, nullptr, &output.data});
     for (const auto& [reading_stage, port] : stream.readers) {
       (crosses ? crossing_[reading_stage] : local).push_back({offset, port, nullptr});

@@ -3,41 +3,73 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "framework/base/text.hpp"
 
 namespace foreflow {
 namespace {
 
+/// Whether `name` is the node called `full` or a subgraph around it, or that in every channel's
+/// copy.
+bool is_under(std::string_view full, std::string_view name) {
+  for (const char c : name) {
+    if (full.starts_with('[') && c != '[') full.remove_prefix(full.find(']') + 1);
+    if (!full.starts_with(c)) return false;
+    full.remove_prefix(1);
+  }
+  return name.empty() || full.empty() || full.front() == '/' || full.front() == '[';
+}
+
 std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
   std::vector<Node*> nodes;
   for (const Vertex& vertex : graph.vertices) {
-    const std::string& full = vertex.name();
-    const bool inside =
-        name.empty() || full == name ||
-        (full.starts_with(name) && (full[name.size()] == '/' || full[name.size()] == '['));
-    if (inside && !vertex.is_internal()) nodes.push_back(vertex.node.get());
+    if (!vertex.is_internal() && is_under(vertex.name(), name)) nodes.push_back(vertex.node.get());
   }
   if (nodes.empty()) nodes.push_back(graph.vertex(name).node.get());  // refuses, with advice
   return nodes;
 }
 
+/// What a node has made of its wiring: a table's header, the scale of features, or a score.
+std::vector<std::string> wiring_of(const Graph& graph, const Vertex& vertex) {
+  const Node& node = *vertex.node;
+  const bool sink = node.role() == Role::sink;
+  std::vector<std::string> wiring;
+  for (std::size_t i = 0; i < vertex.wires.size(); ++i) {
+    const Input& input = *node.declared.inputs[i];
+    for (const Input::Channel& channel : input.channels) {
+      wiring.push_back(sink ? channel.name : fmt::to_string(channel.normalised));
+    }
+    if (!sink || node.faces_outward()) continue;
+    for (const Wire& wire : graph.visible(vertex.wires[i])) wiring.push_back(graph.name_of(wire));
+  }
+  return wiring;
+}
+
 }  // namespace
 
-void set_parameter(const Graph& graph, std::string_view node, std::string_view parameter,
-                   const Value& value) {
+std::vector<LiveParameter> live_parameters(const Graph& graph, std::string_view node,
+                                           std::string_view parameter, const Location& where) {
+  std::vector<LiveParameter> found;
   std::set<std::string> live;
   for (Node* target : nodes_under(graph, node)) {
     for (Parameter* setting : target->declared.parameters) {
       if (!setting->rules().live) continue;
       live.insert(setting->name());
-      if (setting->name() != parameter) continue;
-      setting->assign(value);
-      target->retune();
+      if (setting->name() == parameter) found.push_back({target, setting});
     }
   }
-  if (live.contains(std::string(parameter))) return;
-  refuse(value.where, "{} is not a parameter of {} that can change live; {}", quote(parameter),
+  if (!found.empty()) return found;
+  refuse(where, "{} is not a parameter of {} that can change live; {}", quote(parameter),
          node.empty() ? "any node" : quote(node), suggest(parameter, {live.begin(), live.end()}));
+}
+
+void set_parameter(const Graph& graph, std::string_view node, std::string_view parameter,
+                   const Value& value) {
+  for (const auto& [owner, setting] : live_parameters(graph, node, parameter, value.where)) {
+    setting->assign(value);
+    owner->retune();
+  }
 }
 
 void reset(const Graph& graph, std::string_view node) {
@@ -49,7 +81,8 @@ void mark_unchanged(Graph& graph, const Graph& previous) {
     if (vertex.is_internal() || vertex.node->role() == Role::source) continue;
     const auto twin = std::ranges::find(previous.vertices, vertex.name(), &Vertex::name);
     vertex.inherited = twin != previous.vertices.end() && graph.rate == previous.rate &&
-                       identity_of(*twin) == identity_of(vertex);
+                       identity_of(*twin) == identity_of(vertex) &&
+                       wiring_of(previous, *twin) == wiring_of(graph, vertex);
   }
 }
 

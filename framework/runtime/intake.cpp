@@ -5,8 +5,6 @@
 #include <set>
 
 #include "framework/base/text.hpp"
-#include "framework/runtime/blame.hpp"
-
 namespace foreflow {
 namespace {
 
@@ -27,8 +25,10 @@ std::vector<std::vector<std::size_t>> inputs_of_units(const Graph& graph) {
 
 }  // namespace
 
-Intake::Intake(const Graph& graph, const Environment& environment, std::size_t first_frame)
+Intake::Intake(const Graph& graph, const Environment& environment, Faults& faults,
+               std::size_t first_frame)
     : environment_(environment),
+      faults_(faults),
       inputs_of_(inputs_of_units(graph)),
       counts_(graph.units.size()),
       clock_(first_frame) {
@@ -53,13 +53,14 @@ std::optional<std::size_t> Intake::pull(Feed& feed, std::size_t from, std::size_
   try {
     count = feed.source->read({out[from].data(), (to - from) * out.width});
   } catch (...) {
-    failed_ = true;
-    rethrow_from(*feed.source);
+    faults_.add(Fault::current(*feed.source, feed.total));
+    feed.failed = true;
+    count = 0;
   }
   feed.total += count.value_or(0);
   if (count == 0) {
-    feed.ended = true;
-    note_end();
+    feed.ended = ragged_ = true;
+    exhausted_ = starves(&Feed::ended);
   }
   return count;
 }
@@ -89,7 +90,17 @@ void Intake::read(std::size_t most, Batch& batch) {
     if (feed.total <= batch.first_frame) counts_[feed.unit] = 0;
   }
   spread(counts_, batch.frames);
+  if (exhausted_) {  // What a filter has learned by the end must not depend on the block's length.
+    std::size_t used = 0;
+    for (const std::size_t sink : sinks_) used = std::max(used, counts_[sink]);
+    for (std::size_t& count : counts_) count = std::min(count, used);
+  }
   batch.frames_of = counts_;
+}
+
+void Intake::rewind(std::size_t frame) {
+  clock_ = frame;
+  for (Feed& feed : feeds_) feed.total = frame;
 }
 
 void Intake::spread(std::vector<std::size_t>& counts, std::size_t otherwise) const {
@@ -99,12 +110,16 @@ void Intake::spread(std::vector<std::size_t>& counts, std::size_t otherwise) con
   }
 }
 
-void Intake::note_end() {
-  ragged_ = true;
+bool Intake::starves(const std::function<bool(const Feed&)>& ended) const {
   std::vector<std::size_t> alive(counts_.size());
-  for (const Feed& feed : feeds_) alive[feed.unit] = feed.ended ? 0 : 1;
-  spread(alive, std::ranges::all_of(feeds_, &Feed::ended) ? 0 : 1);
-  exhausted_ = std::ranges::none_of(sinks_, [&](std::size_t sink) { return alive[sink] != 0; });
+  for (const Feed& feed : feeds_) alive[feed.unit] = ended(feed) ? 0 : 1;
+  spread(alive, std::ranges::all_of(feeds_, ended) ? 0 : 1);
+  return std::ranges::none_of(sinks_, [&](std::size_t sink) { return alive[sink] != 0; });
+}
+
+bool Intake::is_endless() const {
+  return !starves(
+      [](const Feed& feed) { return feed.source->supply() != Source::Supply::endless; });
 }
 
 std::vector<std::size_t> Intake::totals() const {
@@ -121,7 +136,7 @@ std::size_t Intake::frames() const {
   return longest;
 }
 
-std::vector<std::string> Intake::cut_off() const {
+std::vector<std::string> Intake::warnings() const {
   const std::vector<std::size_t> total = totals();
   std::vector<std::optional<std::size_t>> used(total.size());
   for (const std::size_t sink : sinks_) used[sink] = total[sink];
@@ -130,6 +145,9 @@ std::vector<std::string> Intake::cut_off() const {
   }
   std::vector<std::string> warnings;
   for (const Feed& feed : feeds_) {
+    if (feed.ended && !feed.failed && feed.total == 0 && !environment_.stopping) {
+      warnings.push_back(quote(feed.source->context.name) + " is empty: it gave no frames");
+    }
     const std::size_t frames = used[feed.unit].value_or(feed.total);
     if (frames == feed.total || feed.source->supply() == Source::Supply::endless) continue;
     warnings.push_back(fmt::format("{} was cut off after {} frames, because a shorter source ended",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "framework/graph/graph.hpp"
+#include "framework/runtime/faults.hpp"
 
 namespace foreflow {
 
@@ -16,21 +17,27 @@ struct Batch {
 /// Reads a graph's sources in step, and knows when the graph has ended.
 class Intake {
  public:
-  /// `first_frame` is how many frames an earlier graph of this run has had.
-  Intake(const Graph& graph, const Environment& environment, std::size_t first_frame);
+  /// `first_frame` is how many frames an earlier graph of this run has had. A source that throws
+  /// has ended, and is among the `faults`.
+  Intake(const Graph& graph, const Environment& environment, Faults& faults,
+         std::size_t first_frame);
 
   /// Reads up to `most` frames. Leaves `batch.frames` 0 if none came in time.
   void read(std::size_t most, Batch& batch);
 
+  /// Counts on from an earlier frame.
+  void rewind(std::size_t frame);
+
   /// True once every sink has lost one of its sources.
   [[nodiscard]] bool exhausted() const { return exhausted_; }
-  [[nodiscard]] bool has_failed() const { return failed_; }
+  /// Whether that can never be.
+  [[nodiscard]] bool is_endless() const;
   /// How many frames the longest-lived sink has been sent.
   [[nodiscard]] std::size_t frames() const;
   /// How many frames the longest source has given.
   [[nodiscard]] std::size_t clock() const { return clock_; }
-  /// A warning for each source that had frames left which no sink used.
-  [[nodiscard]] std::vector<std::string> cut_off() const;
+  /// One for each source that was empty, or had frames left which no sink used.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
   struct Feed {
@@ -38,21 +45,24 @@ class Intake {
     std::size_t unit;
     std::size_t total;
     bool ended = false;
+    bool failed = false;
   };
 
   std::optional<std::size_t> pull(Feed& feed, std::size_t from, std::size_t to);
   /// Given the sources' entries, fills in each other unit's as the least of its inputs'.
   void spread(std::vector<std::size_t>& counts, std::size_t otherwise) const;
   [[nodiscard]] std::vector<std::size_t> totals() const;
-  void note_end();
+  /// Whether every sink depends on a source that has `ended`.
+  [[nodiscard]] bool starves(const std::function<bool(const Feed&)>& ended) const;
 
   const Environment& environment_;
+  Faults& faults_;
   std::vector<Feed> feeds_;  ///< those that set the pace come first
   std::vector<std::vector<std::size_t>> inputs_of_;
   std::vector<std::size_t> sinks_;
   std::vector<std::size_t> counts_;
   std::size_t clock_;
-  bool failed_ = false;
+
   bool ragged_ = false;
   bool exhausted_ = false;
 };

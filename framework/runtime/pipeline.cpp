@@ -30,14 +30,14 @@ double seconds(Clock::duration time) {
 
 }  // namespace
 
-Pipeline::Pipeline(const Graph& graph, const Plan& plan, Environment& environment, bool timed,
-                   std::size_t first_frame)
+Pipeline::Pipeline(const Graph& graph, const Plan& plan, const Environment& environment,
+                   Faults& faults, bool timed, std::size_t first_frame)
     : graph_(graph),
-      environment_(environment),
+      damage_(graph, faults),
       block_(plan.block),
       insist_(plan.insist),
       timed_(timed),
-      intake_(graph, environment, first_frame),
+      intake_(graph, environment, faults, first_frame),
       batches_(plan.stage_ends.size() == 1 ? 1 : slots_in_flight),
       buffers_(graph, plan, batches_.size()),
       idle_slots_(batches_.size()) {
@@ -45,7 +45,7 @@ Pipeline::Pipeline(const Graph& graph, const Plan& plan, Environment& environmen
   for (Batch& batch : batches_) batch.frames_of.reserve(graph.units.size());
   std::size_t first_unit = 0;
   for (const std::size_t end : plan.stage_ends) {
-    stations_.emplace_back(Stage(graph, std::exchange(first_unit, end), end, timed),
+    stations_.emplace_back(Stage(graph, std::exchange(first_unit, end), end, timed, faults),
                            plan.stage_ends.size());
   }
   for (std::size_t v = 0; v < graph.vertices.size(); ++v) {
@@ -87,7 +87,6 @@ std::size_t Pipeline::advance_together(std::size_t most) {
   while (threads_.size() + 1 < stations_.size()) {
     threads_.emplace_back(&Pipeline::serve, this, threads_.size() + 1);
   }
-  if (environment_.failed) drain();
   if (idle_slots_.empty()) take_back_slot();
   const std::size_t slot = idle_slots_.back();
   const std::size_t frames = read(slot, most);
@@ -117,12 +116,7 @@ void Pipeline::serve(std::size_t index) {
     std::size_t slot = 0;
     if (closing_ || !station.inbox.pop(slot)) return;
     station.waited += waited;
-    try {
-      if (!environment_.failed) run_stage(index, slot);
-    } catch (...) {
-      station.failure = std::current_exception();
-      environment_.failed = true;
-    }
+    run_stage(index, slot);
     pass_on(index, slot);
   }
 }
@@ -142,10 +136,6 @@ void Pipeline::take_back_slot() {
 
 void Pipeline::drain() {
   while (idle_slots_.size() < batches_.size()) take_back_slot();
-  if (!environment_.failed) return;
-  for (const Station& station : stations_) {
-    if (station.failure) std::rethrow_exception(station.failure);
-  }
 }
 
 Pipeline::Times Pipeline::times() const {

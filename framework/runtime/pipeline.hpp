@@ -22,8 +22,8 @@ class Pipeline {
     std::map<std::string, double> latency;
   };
 
-  Pipeline(const Graph& graph, const Plan& plan, Environment& environment, bool timed,
-           std::size_t first_frame = 0);
+  Pipeline(const Graph& graph, const Plan& plan, const Environment& environment, Faults& faults,
+           bool timed, std::size_t first_frame = 0);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
@@ -31,15 +31,25 @@ class Pipeline {
   /// Sends up to `most` frames, at most one block, on their way. Returns how many.
   std::size_t advance(std::size_t most);
   /// Waits until every frame sent has been through every stage. The nodes are then at rest, and
-  /// the caller may touch them. Throws what a stage has thrown.
+  /// the caller may touch them.
   void drain();
 
-  [[nodiscard]] const Intake& intake() const { return intake_; }
+  [[nodiscard]] Intake& intake() { return intake_; }
+  /// Whether no sink has a use for more frames, because a source has ended or a node has failed.
+  [[nodiscard]] bool is_done() {
+    damage_.update();
+    return intake_.exhausted() || intake_.clock() >= damage_.end();
+  }
+  /// How many frames the longest-lived sink has had. Call when drained.
+  [[nodiscard]] std::size_t frames() {
+    damage_.update();
+    return std::min(intake_.frames(), damage_.end());
+  }
   /// Call when drained, if `timed`.
   [[nodiscard]] Times times() const;
 
  private:
-  static constexpr std::size_t slots_in_flight = 16;
+  static constexpr std::size_t slots_in_flight = limits::blocks_in_flight;
 
   struct Station {
     Station(Stage work, std::size_t threads) : bell(threads), stage(std::move(work)) {}
@@ -47,7 +57,6 @@ class Pipeline {
     boost::lockfree::spsc_queue<std::size_t, boost::lockfree::capacity<slots_in_flight>> inbox;
     Stage stage;
     Clock::duration waited{};
-    std::exception_ptr failure;
   };
 
   std::size_t read(std::size_t slot, std::size_t most);
@@ -59,7 +68,7 @@ class Pipeline {
   void pass_on(std::size_t from, std::size_t slot);
 
   const Graph& graph_;
-  Environment& environment_;
+  Damage damage_;
   std::size_t block_;
   bool insist_;
   bool timed_;

@@ -8,6 +8,7 @@
 #include "framework/graph/host_ports.hpp"
 #include "framework/runtime/control.hpp"
 #include "framework/runtime/pipeline.hpp"
+#include "framework/runtime/rehearsal.hpp"
 #include "framework/runtime/snapshot.hpp"
 
 namespace foreflow {
@@ -31,41 +32,56 @@ Graph load_subgraph(const Description& description, const LoadOptions& options,
   return graph;
 }
 
-/// Stops every node from learning while it exists.
-class Frozen {
- public:
-  explicit Frozen(const Graph& graph) {
-    for (const Vertex& vertex : graph.vertices) {
-      for (Parameter* parameter : vertex.node->declared.parameters) {
-        if (parameter->rules().meaning.kind == Meaning::Kind::freeze &&
-            parameter->canonical() == "false") {
-          thawed_.emplace_back(vertex.node.get(), parameter);
-        }
-      }
-    }
-    set(true);
-  }
-  Frozen(const Frozen&) = delete;
-  Frozen& operator=(const Frozen&) = delete;
-  ~Frozen() { set(false); }
+/// "outer.inner.parameter" as the node "outer/inner" and the parameter.
+std::pair<std::string, std::string> split_name(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  std::string node = dot == std::string::npos ? "" : name.substr(0, dot);
+  std::ranges::replace(node, '.', '/');
+  return {node, name.substr(dot + 1)};
+}
 
- private:
-  void set(bool frozen) {
-    for (const auto& [node, parameter] : thawed_) {
-      parameter->assign(frozen);
-      node->retune();
+/// The value of each live parameter, by the names of its node and itself.
+using LiveValues = std::map<std::pair<std::string, std::string>, std::string>;
+
+template <class Visit>
+void for_each_live(const Graph& graph, Visit visit) {
+  for (const Vertex& vertex : graph.vertices) {
+    for (Parameter* parameter : vertex.node->declared.parameters) {
+      if (parameter->rules().live) visit(*vertex.node, *parameter);
     }
   }
+}
 
-  std::vector<std::pair<Node*, Parameter*>> thawed_;
-};
+LiveValues live_values(const Graph& graph) {
+  LiveValues values;
+  for_each_live(graph, [&](const Node& node, const Parameter& parameter) {
+    values[{node.context.name, parameter.name()}] = parameter.canonical();
+  });
+  return values;
+}
 
 }  // namespace
+
+struct Processor::Handle::Targets {
+  std::string name;
+  std::vector<LiveParameter> parameters;
+};
+
+bool Processor::Handle::set(double value) noexcept {
+  bool taken = targets_ && !targets_->parameters.empty();
+  for (std::size_t i = 0; taken && i < targets_->parameters.size(); ++i) {
+    const auto [owner, setting] = targets_->parameters[i];
+    taken = setting->assign_number(value);
+    if (taken) owner->retune();
+  }
+  return taken;
+}
 
 struct Processor::Running {
   Running(const Description& description, const LoadOptions& options)
       : graph(load_subgraph(description, options, environment)),
-        pipeline(graph, make_plan(graph, 1, 0), environment, false) {
+        pipeline(graph, make_plan(graph, 1, 0), environment, faults, false),
+        as_loaded(live_values(graph)) {
     for (const Vertex& vertex : graph.vertices) {
       if (auto* source = dynamic_cast<HostInput*>(vertex.node.get())) sources.push_back(source);
       if (auto* sink = dynamic_cast<HostOutput*>(vertex.node.get())) sinks.push_back(sink);
@@ -79,18 +95,63 @@ struct Processor::Running {
     for (const HostOutput* sink : sinks) outputs.push_back({sink->port, sink->in.width()});
   }
 
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() {
+    for (const auto& targets : handles) targets->parameters.clear();
+  }
+
+  /// Takes on the live parameters that have been set, and the handles, where this graph has them.
+  void succeed(Running& earlier) {
+    const LiveValues values = live_values(earlier.graph);
+    for_each_live(graph, [&](Node& node, Parameter& parameter) {
+      const auto found = values.find({node.context.name, parameter.name()});
+      if (found == values.end() || found->second == earlier.as_loaded.at(found->first)) return;
+      parameter.assign(found->second);
+      node.retune();
+    });
+    handles = std::exchange(earlier.handles, {});
+    for (const auto& targets : handles) {
+      const auto [node, parameter] = split_name(targets->name);
+      try {
+        targets->parameters = live_parameters(graph, node, parameter);
+      } catch (const Refusal&) {
+        targets->parameters.clear();
+      }
+    }
+  }
+
+  void raise_failure() {
+    if (faults_seen == faults.revision()) return;
+    faults_seen = faults.revision();
+    for (const Fault& fault : faults.list()) {
+      if (!fault.cause) continue;
+      forget_faults();
+      std::rethrow_exception(fault.cause);
+    }
+  }
+
+  void forget_faults() {
+    faults.forget([](const Fault& /*fault*/) { return true; });
+  }
+
   Environment environment;
+  Faults faults;
+  std::size_t faults_seen = 0;
   Graph graph;
   Pipeline pipeline;
+  LiveValues as_loaded;
+  std::vector<std::shared_ptr<Handle::Targets>> handles;
   std::vector<HostInput*> sources;
   std::vector<HostOutput*> sinks;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
 };
 
-Processor::Processor(Description description, LoadOptions options)
+Processor::Processor(Description description, LoadOptions options, OnFailure on_failure)
     : description_(std::move(description)),
       options_(std::move(options)),
+      on_failure_(on_failure),
       running_(std::make_unique<Running>(description_, options_)) {}
 
 Processor::Processor(Processor&&) noexcept = default;
@@ -110,11 +171,26 @@ const Graph& Processor::graph() const {
 }
 
 void Processor::process(std::span<const double> in, std::span<double> out) {
-  process(std::span(&in, 1), std::span(&out, 1));
+  feed<double>({&in, 1}, {&out, 1});
+}
+
+void Processor::process(std::span<const float> in, std::span<float> out) {
+  feed<float>({&in, 1}, {&out, 1});
 }
 
 void Processor::process(std::span<const std::span<const double>> in,
                         std::span<const std::span<double>> out) {
+  feed(in, out);
+}
+
+void Processor::process(std::span<const std::span<const float>> in,
+                        std::span<const std::span<float>> out) {
+  feed(in, out);
+}
+
+template <class Sample>
+void Processor::feed(std::span<const std::span<const Sample>> in,
+                     std::span<const std::span<Sample>> out) {
   if (in.size() != inputs().size() || out.size() > outputs().size()) {
     refuse({}, "the graph has {} inputs and {} outputs, but was given {} and {}", inputs().size(),
            outputs().size(), in.size(), out.size());
@@ -135,25 +211,33 @@ void Processor::process(std::span<const std::span<const double>> in,
     running_->sinks[o]->next = wanted ? out[o].data() : nullptr;
   }
   const FlushToZero flush_to_zero;
-  while (frames > 0) frames -= running_->pipeline.advance(frames);
+  while (frames > 0) {
+    frames -= running_->pipeline.advance(frames);
+    if (on_failure_ == OnFailure::raise) running_->raise_failure();
+  }
 }
 
 void Processor::set(const std::string& name, const Value& value) {
-  const std::size_t dot = name.rfind('.');
-  std::string node = dot == std::string::npos ? "" : name.substr(0, dot);
-  std::ranges::replace(node, '.', '/');
-  set_parameter(running_->graph, node, std::string_view(name).substr(dot + 1), value);
+  const auto [node, parameter] = split_name(name);
+  set_parameter(graph(), node, parameter, value);
+}
+
+Processor::Handle Processor::handle(const std::string& name) {
+  const auto [node, parameter] = split_name(name);
+  Handle handle;
+  handle.targets_ = std::make_shared<Handle::Targets>(
+      Handle::Targets{name, live_parameters(graph(), node, parameter)});
+  std::erase_if(running_->handles, [](const auto& targets) { return targets.use_count() == 1; });
+  running_->handles.push_back(handle.targets_);
+  return handle;
 }
 
 std::map<std::string, std::string> Processor::settings() const {
   std::map<std::string, std::string> settings;
-  for (const Vertex& vertex : graph().vertices) {
-    for (const Parameter* parameter : vertex.node->declared.parameters) {
-      if (parameter->rules().live && parameter->given()) {
-        settings[vertex.name() + "." + parameter->name()] = parameter->canonical();
-      }
-    }
-  }
+  for_each_live(graph(), [&](const Node& node, const Parameter& parameter) {
+    if (parameter.given())
+      settings[node.context.name + "." + parameter.name()] = parameter.canonical();
+  });
   return settings;
 }
 
@@ -166,11 +250,14 @@ Summary Processor::summary() const {
       summary.add(vertex.name(), vertex.type, *vertex.node, Report::Detail::figures);
     }
   }
+  for (const Fault& fault : running_->faults.list()) summary.add_error(fault.node, fault.message);
   return summary;
 }
 
 void Processor::reset() {
   foreflow::reset(running_->graph, "");
+  running_->forget_faults();
+  running_->pipeline.intake().rewind(0);
 }
 
 std::string Processor::save() const {
@@ -187,6 +274,7 @@ void Processor::restore(std::string_view state) {
   options.library = snapshot.library;
   auto as_saved = std::make_unique<Running>(description_, options);
   snapshot.apply_to(as_saved->graph);
+  as_saved->succeed(*running_);
   running_ = std::move(as_saved);
 }
 
@@ -195,8 +283,8 @@ std::vector<double> Processor::forecast(std::size_t frames) {
   if (inputs().size() != 1 || outputs().front().width != width) {
     refuse(description_.where, "only a graph that predicts its one input can forecast");
   }
-  const Snapshot before = Snapshot::of(graph());
-  const Frozen frozen(graph());
+  const Rehearsal rehearsal(graph(), *running_->sinks.front(), running_->faults,
+                            running_->pipeline.intake());
   const std::vector<double> unknown(width, missing);
   std::vector<double> future(frames * width);
   for (std::size_t n = 0; n < frames; ++n) {
@@ -207,7 +295,6 @@ std::vector<double> Processor::forecast(std::size_t frames) {
     now.apply_to(graph());
     process(prediction, {});
   }
-  before.apply_to(graph());
   return future;
 }
 

@@ -5,43 +5,43 @@
 
 #include "framework/base/flush_to_zero.hpp"
 #include "framework/graph/files.hpp"
-#include "framework/runtime/blame.hpp"
+#include "framework/io/destination.hpp"
+#include "framework/io/transaction.hpp"
 #include "framework/runtime/control.hpp"
 #include "framework/runtime/pipeline.hpp"
 
 namespace foreflow {
 namespace {
 
-void call(Node& node, void (Node::*hook)()) {
-  try {
-    (node.*hook)();
-  } catch (...) {
-    rethrow_from(node);
-  }
-}
-
-/// Starts the nodes that are new, sources first, and adds them to `started`.
-void start(const Graph& graph, std::vector<std::shared_ptr<Node>>& started) {
+/// Starts the nodes that are new, sources first, and adds them to `started`, until one fails.
+std::optional<Fault> start(const Graph& graph, std::vector<std::shared_ptr<Node>>& started) {
   for (const Unit& unit : graph.units) {
     for (const std::size_t v : unit.vertices) {
       if (graph.vertices[v].inherited) continue;
-      call(*graph.vertices[v].node, &Node::start);
+      try {
+        graph.vertices[v].node->start();
+      } catch (...) {
+        return Fault::current(*graph.vertices[v].node);
+      }
       started.push_back(graph.vertices[v].node);
     }
   }
+  return std::nullopt;
 }
 
-/// Finishes every node, sinks first, whichever fail. Commits them if nothing has failed.
-void finish(const std::vector<std::shared_ptr<Node>>& nodes, std::exception_ptr failure = nullptr) {
-  for (const auto& node : std::views::reverse(nodes)) {
-    try {
-      call(*node, &Node::finish);
-    } catch (...) {
-      if (!failure) failure = std::current_exception();
-    }
+/// The fault that the exception being handled is, when it is no node's.
+Fault general_fault() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return {.cause = std::current_exception(), .message = message_of(error)};
   }
-  if (failure) std::rethrow_exception(failure);
-  for (const auto& node : nodes) call(*node, &Node::commit);
+}
+
+std::size_t frames_asked(const RunOptions& options, double rate) {
+  if (options.duration == 0) return options.frames != 0 ? options.frames : SIZE_MAX;
+  if (rate == 0) refuse({}, "a duration needs a sample rate; give the source a 'rate'");
+  return static_cast<std::size_t>(std::min(std::round(options.duration * rate), 1e18));
 }
 
 [[noreturn]] void refuse_subgraph(const Graph& graph) {
@@ -55,12 +55,11 @@ void finish(const std::vector<std::shared_ptr<Node>>& nodes, std::exception_ptr 
 Session::Session(const Description& description, LoadOptions load, const RunOptions& options)
     : load_(std::move(load)), options_(options) {
   environment_.observed = options.observed;
-  adopt(std::make_unique<Graph>(load_graph(description, load_, environment_)), 0);
-  if (options.frames != 0) last_frame_ = options.frames;
-  if (options.duration == 0) return;
-  if (graph_->rate == 0) refuse({}, "a duration needs a sample rate; give the source a 'rate'");
-  last_frame_ =
-      static_cast<std::size_t>(std::min(std::round(options.duration * graph_->rate), 1e18));
+  environment_.transaction =
+      options.transaction ? options.transaction : std::make_shared<Transaction>();
+  auto graph = std::make_unique<Graph>(load_graph(description, load_, environment_));
+  last_frame_ = frames_asked(options, graph->rate);
+  adopt(std::move(graph), 0);
 }
 
 Session::~Session() = default;
@@ -70,54 +69,130 @@ void Session::adopt(std::unique_ptr<Graph> graph, std::size_t first_frame) {
   graph_ = std::move(graph);
   plan_ = make_plan(*graph_, options_.threads, options_.block);
   environment_.block = plan_.block;
-  if (graph_->is_live()) environment_.irreplaceable = true;
+  environment_.live = graph_->is_live();
+  if (graph_->is_irreplaceable()) environment_.irreplaceable = true;
   for (const FileUse& file : graph_->files) {
-    if (file.use == Path::Use::write && file.path != "-") written_.push_back(file);
+    if (file.use == Path::Use::write && !Destination(file.path).descriptor)
+      written_.push_back(file);
   }
   first_frame_ = first_frame;
   const bool timed =
       options_.timed || std::ranges::any_of(graph_->sources(), [](const Source* source) {
         return !source->expected_frames() && source->supply() != Source::Supply::endless;
       });  // With such a source, someone may be watching the load.
-  pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, timed, first_frame);
+  pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, faults_, timed, first_frame);
+  open_ended_ =
+      environment_.irreplaceable || (last_frame_ == SIZE_MAX && pipeline_->intake().is_endless());
 }
 
 void Session::run() {
   if (graph_->is_hosted) refuse_subgraph(*graph_);
-  std::exception_ptr failure;
   began_ = Clock::now();
   ended_.reset();
   try {
-    start(*graph_, started_);
-    stream();
+    if (const auto fault = start(*graph_, started_)) {
+      faults_.add(*fault);
+    } else {
+      stream();
+    }
   } catch (...) {
-    failure = std::current_exception();
-    // What a live source gave before it failed must still reach the sinks.
-    lost_live_source_ = is_live() && pipeline_->intake().has_failed();
-    if (!lost_live_source_) environment_.failed = true;
+    faults_.add(general_fault());
   }
-  try {
-    pipeline_->drain();
-  } catch (...) {
-    lost_live_source_ = false;
-    if (!failure) failure = std::current_exception();
-  }
-  if (environment_.failed && !failure) {
-    failure = std::make_exception_ptr(Failure({}, "the run was aborted"));
-  }
+  pipeline_->drain();
   ended_ = Clock::now();
-  finish(started_, failure);
+  conclude();
+  for (const auto& faults : {past_faults_, faults_.list()}) {
+    const auto first =
+        std::ranges::find_if(faults, [](const Fault& f) { return static_cast<bool>(f.cause); });
+    if (first != faults.end()) std::rethrow_exception(first->cause);
+  }
+}
+
+/// Decides what a fault means for the rest of the run.
+void Session::judge(const Fault& fault) {
+  if (!fault.cause) {
+    if (open_ended_ || !has_other_results()) deserted_ = environment_.stopping = true;
+    return;
+  }
+  const bool spares_the_rest = environment_.irreplaceable || options_.carry_on;
+  if (spares_the_rest && fault.node && !fault.node->faces_outward()) return;
+  if (!environment_.irreplaceable) return abort();
+  environment_.stopping = true;
+}
+
+std::vector<std::string> Session::failures() const {
+  std::vector<std::string> messages;
+  for (const Fault& fault : faults_.list()) {
+    if (fault.cause) messages.push_back(fault.message);
+  }
+  return messages;
+}
+
+/// Whether the run makes anything besides what the readers that have left were to get.
+bool Session::has_other_results() const {
+  const std::vector<Fault> faults = faults_.list();
+  const auto is_open_outlet = [&](const Vertex& vertex) {
+    return vertex.node->role() == Role::sink && vertex.node->faces_outward() &&
+           std::ranges::find(faults, vertex.node.get(), &Fault::node) == faults.end();
+  };
+  return std::ranges::any_of(graph_->vertices, is_open_outlet) ||
+         std::ranges::count(load_.files, Path::Use::write, &FileUse::use) > 0;
+}
+
+void Session::call(Node& node, void (Node::*hook)()) {
+  try {
+    (node.*hook)();
+  } catch (...) {
+    faults_.add(Fault::current(node, Damage::never));
+  }
+}
+
+void Session::conclude() {
+  for (const auto& node : std::views::reverse(started_)) call(*node, &Node::finish);
+  if (environment_.failed && failures().empty()) {
+    const Failure aborted({}, "the run was aborted");
+    faults_.add({.cause = std::make_exception_ptr(aborted), .message = aborted.what()});
+  }
+  results_stand_ = environment_.irreplaceable ? pipeline_->frames() > 0 || failures().empty()
+                                              : !environment_.failed;
+  if (!results_stand_) return environment_.transaction->roll_back();
+  reset_failed(Role::filter);  // Weights that have diverged are not worth saving.
+  if (!options_.transaction) environment_.transaction->commit();
+  for (const auto& node : started_) call(*node, &Node::commit);
+}
+
+/// Along with the rest of any loop that they are in.
+void Session::reset_failed(Role role) {
+  for (const Fault& fault : faults_.list()) {
+    for (const Unit& unit : graph_->units) {
+      const auto node_of = [this](std::size_t v) { return graph_->vertices[v].node.get(); };
+      if (std::ranges::find(unit.vertices, fault.node, node_of) == unit.vertices.end()) continue;
+      for (Node* node : unit.vertices | std::views::transform(node_of)) {
+        if (node->role() == role) node->reset();
+      }
+    }
+  }
+}
+
+void Session::revive() {
+  reset_failed(Role::filter);
+  reset_failed(Role::sink);
+  faults_.forget([this](const Fault& fault) {
+    if (!fault.node || fault.node->faces_outward()) return false;
+    past_faults_.emplace_back(fault).node = nullptr;
+    return true;
+  });
 }
 
 void Session::stream() {
   const FlushToZero flush_to_zero;
-  while (!pipeline_->intake().exhausted() && pipeline_->intake().clock() < last_frame_) {
+  while (!pipeline_->is_done() && pipeline_->intake().clock() < last_frame_) {
     if (mail_) run_tasks();
     const std::size_t frames = pipeline_->advance(frames_due());
     if (options_.cancelled && *options_.cancelled) stop();
     frames_read_.store(pipeline_->intake().clock(), std::memory_order_relaxed);
     // After a stop, a live source hands over what it still holds.
-    if (environment_.stopping && (frames == 0 || !graph_->is_live())) break;
+    if (environment_.stopping && (frames == 0 || !environment_.live)) break;
   }
 }
 
@@ -172,11 +247,8 @@ void Session::reload(const Description& description) {
   mark_unchanged(*graph, *graph_);
   refuse_rewrites(*graph);
   std::vector<std::shared_ptr<Node>> started;
-  try {
-    start(*graph, started);
-  } catch (const Failure& failure) {
-    throw Refusal({}, failure.what());
-  }
+  if (const auto fault = start(*graph, started)) throw Refusal({}, fault->message);
+  revive();
   inherit(*graph, *graph_);
 
   std::vector<std::shared_ptr<Node>> leaving;
@@ -188,9 +260,14 @@ void Session::reload(const Description& description) {
   });
   started_.insert(started_.end(), started.begin(), started.end());
   adopt(std::move(graph), pipeline_->intake().clock());
-  finish(leaving);
   for (const auto& node : leaving) {
+    call(*node, &Node::finish);
+    call(*node, &Node::commit);
     retired_.add(node->context.name, "", *node, Report::Detail::figures);
+    faults_.forget([&](const Fault& fault) {
+      if (fault.node == node.get()) past_faults_.emplace_back(fault).node = nullptr;
+      return fault.node == node.get();
+    });
   }
 }
 
@@ -207,7 +284,7 @@ Summary Session::summary(Report::Detail detail) {
   const Pipeline::Times times = pipeline_->times();
   const std::vector<std::string> placement = plan_.placement();
   Summary summary{
-      .frames = pipeline_->intake().frames(),
+      .frames = pipeline_->frames(),
       .dropped_frames = retired_.dropped_frames,
       .rate = graph_->rate,
       .seconds = std::chrono::duration<double>(ended_.value_or(Clock::now()) - began_).count(),
@@ -215,7 +292,8 @@ Summary Session::summary(Report::Detail detail) {
       .nodes = {},
       .waits = times.waits,
       .latency = times.latency,
-      .warnings = retired_.warnings};
+      .warnings = retired_.warnings,
+      .errors = {}};
   for (std::size_t v = 0; v < graph_->vertices.size(); ++v) {
     const Vertex& vertex = graph_->vertices[v];
     if (vertex.is_internal()) continue;
@@ -223,8 +301,13 @@ Summary Session::summary(Report::Detail detail) {
     entry.placement = placement[v];
     entry.seconds = times.vertices[v];
   }
-  for (std::string& warning : pipeline_->intake().cut_off()) {
+  for (std::string& warning : pipeline_->intake().warnings()) {
     summary.warnings.push_back(std::move(warning));
+  }
+  for (const auto& faults : {past_faults_, faults_.list()}) {
+    for (const Fault& fault : faults) {
+      if (fault.cause) summary.add_error(fault.node, fault.message);
+    }
   }
   return summary;
 }

@@ -1,11 +1,12 @@
 #include "framework/runtime/stage.hpp"
 
-#include "framework/runtime/blame.hpp"
+#include <algorithm>
 
 namespace foreflow {
 
-Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed)
-    : graph_(graph), timed_(timed) {
+Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed,
+             Faults& faults)
+    : graph_(graph), faults_(faults), damage_(graph, faults), timed_(timed) {
   for (std::size_t u = first_unit; u < end_unit; ++u) {
     const Unit& unit = graph.units[u];
     Node* node = graph.vertices[unit.vertices.front()].node.get();
@@ -18,30 +19,52 @@ Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, b
   }
 }
 
-void Stage::run(const Batch& batch) {
-  Node* current = nullptr;
-  Clock::time_point last = timed_ ? Clock::now() : Clock::time_point();
+inline void Stage::run(const Task& task, std::size_t first_frame, std::size_t frames) {
+  Node* current = task.node;
+  std::size_t n = 0;
   try {
-    for (Task& task : tasks_) {
-      const std::size_t frames =
-          batch.frames_of.empty() ? batch.frames : batch.frames_of[task.unit];
-      if (frames == 0) continue;
-      if (task.node) {
-        (current = task.node)->run(frames);
-      } else {
-        const std::span<const Call> loop = task.loop;
-        for (std::size_t n = 0; n < frames; ++n) {
-          for (const Call& call : loop) call.step(*(current = call.node), n);
-        }
-      }
-      if (timed_) {
-        const Clock::time_point before = std::exchange(last, Clock::now());
-        task.spent += last - before;
-      }
+    if (current) return current->run(frames);
+    for (const std::span<const Call> loop = task.loop; n < frames; ++n) {
+      for (const Call& call : loop) call.step(*(current = call.node), n);
     }
   } catch (...) {
-    if (!current) throw;
-    rethrow_from(*current, batch.first_frame);
+    const Fault fault = Fault::current(*current, first_frame, n);
+    leave_missing(task, fault.frame - first_frame, frames);
+    faults_.add(fault);
+    damage_.update();
+  }
+}
+
+void Stage::run(const Batch& batch) {
+  damage_.update();
+  Clock::time_point last = timed_ ? Clock::now() : Clock::time_point();
+  for (Task& task : tasks_) {
+    const std::size_t frames = batch.frames_of.empty() ? batch.frames : batch.frames_of[task.unit];
+    if (damage_.any()) [[unlikely]] {
+      run_damaged(task, batch.first_frame, frames);
+    } else if (frames > 0) {
+      run(task, batch.first_frame, frames);
+    }
+    if (timed_) {
+      const Clock::time_point before = std::exchange(last, Clock::now());
+      task.spent += last - before;
+    }
+  }
+}
+
+void Stage::run_damaged(const Task& task, std::size_t first_frame, std::size_t frames) {
+  const std::size_t halt = std::min(damage_.halt_of(task.unit), damage_.end());
+  const std::size_t sound = std::min(frames, halt - std::min(halt, first_frame));
+  leave_missing(task, sound, frames);
+  if (sound > 0) run(task, first_frame, sound);
+}
+
+void Stage::leave_missing(const Task& task, std::size_t begin, std::size_t end) const {
+  for (const std::size_t v : graph_.units[task.unit].vertices) {
+    for (const Output* output : graph_.vertices[v].node->declared.outputs) {
+      if (!output->wanted() || begin >= end) continue;
+      std::fill_n((*output)[begin].data(), (end - begin) * output->width, missing);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/runtime/damage.hpp"
 #include "framework/runtime/intake.hpp"
 
 namespace foreflow {
@@ -7,9 +8,10 @@ namespace foreflow {
 /// Runs a range of a graph's units on one block after another.
 class Stage {
  public:
-  Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed);
+  Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed,
+        Faults& faults);
 
-  /// A node's failure comes out with the node's name and the frame's number.
+  /// What a node throws becomes one of the `faults`.
   void run(const Batch& batch);
   /// Adds the time spent to each vertex's entry. A loop's is shared out by estimated cost.
   void add_times(std::vector<double>& seconds) const;
@@ -26,7 +28,13 @@ class Stage {
     Clock::duration spent{};
   };
 
+  void run(const Task& task, std::size_t first_frame, std::size_t frames);
+  void run_damaged(const Task& task, std::size_t first_frame, std::size_t frames);
+  void leave_missing(const Task& task, std::size_t begin, std::size_t end) const;
+
   const Graph& graph_;
+  Faults& faults_;
+  Damage damage_;
   std::vector<Task> tasks_;
   bool timed_;
 };

@@ -16,6 +16,13 @@ Summary::Entry& Summary::add(const std::string& name, const std::string& type, N
   return nodes.emplace_back(Entry{name, type, "", 0, std::move(report)});
 }
 
+void Summary::add_error(const Node* node, const std::string& message) {
+  errors.push_back(message);
+  for (Entry& entry : nodes) {
+    if (node && entry.name == node->context.name) entry.error = message;
+  }
+}
+
 double Summary::load() const {
   double busy = 0;
   for (const Entry& node : nodes) busy += node.seconds;
@@ -31,6 +38,7 @@ std::string Summary::json() const {
   if (!latency.empty()) summary["latency"] = to_json(latency);
   summary["seconds"] = seconds;
   summary["warnings"] = warnings;
+  if (!errors.empty()) summary["errors"] = errors;
   return dump(summary, 2) + "\n";
 }
 

@@ -28,4 +28,4 @@ nodes:
   truth: {type: gain, in: speech, divisor: $peak}
   filter: {type: rls, in: centred, target: truth, order: $order, forgetting: 0.995, scaling: none}
   restored: {type: gain, in: filter, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

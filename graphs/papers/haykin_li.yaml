@@ -26,4 +26,4 @@ nodes:
   truth: {type: gain, in: speech, divisor: $peak}
   filter: {type: lms, in: centred, target: truth, order: $order, step: $lms_step, scaling: none}
   restored: {type: gain, in: filter, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

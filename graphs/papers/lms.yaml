@@ -10,4 +10,4 @@ nodes:
   scaled: {type: gain, in: speech, divisor: $peak}
   filter: {type: lms, in: scaled, order: $order, step: $step, scaling: none}
   restored: {type: gain, in: filter, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

@@ -13,4 +13,4 @@ nodes:
   past: {type: delay_line, in: [near, far], taps: 2}
   terms: {type: fenn, in: past}
   combiner: {type: iir_combiner, in: terms, target: [near, far], feedback: [1, 2]}
-  score: {type: metrics, target: [near, far], prediction: combiner}
+  score: {type: metrics, target: [near, far], prediction: combiner, error_power: variance}

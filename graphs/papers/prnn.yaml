@@ -24,4 +24,4 @@ nodes:
     pretrain_epochs: 200
   centred: {type: gain, in: network, factor: 2, offset: -1}
   restored: {type: gain, in: centred, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

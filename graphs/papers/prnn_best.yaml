@@ -9,4 +9,4 @@ nodes:
   both: {type: mix, in: [network, linear], target: speech, memory: 30}
   pitch: {type: match, in: speech, base: both, window: 1.7ms}
   stack: {type: stack, in: [both, pitch, network, linear], target: speech, recall: 2, forgetting: 1}
-  score: {type: metrics, target: speech, prediction: stack}
+  score: {type: metrics, target: speech, prediction: stack, error_power: variance}

@@ -20,4 +20,4 @@ nodes:
     trainer: $trainer
     step: $step
   restored: {type: gain, in: combiner, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

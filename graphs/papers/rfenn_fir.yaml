@@ -22,4 +22,4 @@ nodes:
     step: $step
   filter: {type: lms, in: combiner, target: scaled, order: 16, step: $lms_step, scaling: none}
   restored: {type: gain, in: filter, factor: $peak}
-  score: {type: metrics, target: speech, prediction: restored}
+  score: {type: metrics, target: speech, prediction: restored, error_power: variance}

@@ -5,18 +5,18 @@
 namespace foreflow {
 namespace {
 
-class EchoMeter final : public Sink {
+class EchoMeter final : public Meter {
  public:
   void check() const override {
     for (const Input* port : {&reference, &microphone, &cleaned}) require_one_channel(*port);
   }
 
   void prepare() override {
-    score_ = dsp::Score(1, context.rate, dsp::Score::Power::mean_square);
+    score_ =
+        dsp::Score(1, context.rate, dsp::Score::Power::mean_square, dsp::Score::Power::mean_square);
     finder_ = std::make_unique<dsp::DelayFinder>();
     frames_ = 0;
   }
-  void reset() override { prepare(); }
 
   void run(std::size_t frames) override {
     for (std::size_t n = 0; n < frames; ++n) {

@@ -13,6 +13,16 @@ class Metrics final : public Scorer {
   [[nodiscard]] std::optional<Claim> claim() const override {
     return Claim{.target = &target, .scored = &estimate};
   }
+
+ private:
+  [[nodiscard]] dsp::Score::Power error_power() const override {
+    return *measure == "variance" ? dsp::Score::Power::variance : dsp::Score::Power::mean_square;
+  }
+
+  Choice measure{this,
+                 "error_power",
+                 "With `variance`, as in the PRNN paper, a constant error costs nothing.",
+                 {"mean_square", "variance"}};
 };
 
 const Registration<Metrics> registration{

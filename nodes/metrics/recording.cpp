@@ -15,7 +15,7 @@ double decibels(double power) {
 
 }  // namespace
 
-Recording::Recording() {
+Recording::Recording(dsp::Score::Power signal, dsp::Score::Power error) : powers_{signal, error} {
   buckets_.reserve(most_buckets);
 }
 
@@ -95,7 +95,8 @@ void Recording::report_whole(Report& report) const {
     for (std::size_t t = 0; t < 2; ++t) {
       Extent& extent = so_far.extents[t];
       extent.merge(buckets_[b].extents[t]);
-      spread[t] = extent.squares - (extent.sum * extent.sum / so_far.count);
+      const bool centred = powers_[t] == dsp::Score::Power::variance;
+      spread[t] = extent.squares - (centred ? extent.sum * extent.sum / so_far.count : 0);
     }
     report.traces["frame"].push_back(static_cast<double>(b * bucket_frames_));
     report.traces["gain"].push_back(decibels(spread[0] / spread[1]));

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "framework/learn/score.hpp"
 #include "framework/node/report.hpp"
 #include "framework/simd/spectrum.hpp"
 
@@ -11,7 +12,8 @@ namespace foreflow {
 /// Keeps, in constant memory, what it takes to plot a target and its estimate.
 class Recording {
  public:
-  Recording();
+  /// The two are as for `Score`, so that the learning curve ends at its figure.
+  Recording(dsp::Score::Power signal, dsp::Score::Power error);
   void add(double target, double estimate);
   void report(Report& report);
 
@@ -41,6 +43,7 @@ class Recording {
   void report_recent(Report& report);
   void report_whole(Report& report) const;
 
+  std::array<dsp::Score::Power, 2> powers_;
   std::array<Trace, 2> traces_;  ///< the target and the error
   std::vector<double> unrolled_ = std::vector<double>(window);
   dsp::Spectrum spectrum_{window};

@@ -5,8 +5,9 @@
 namespace foreflow {
 
 void Scorer::prepare() {
-  score_ = dsp::Score(target.width(), context.rate, power_);
-  if (context.environment->observed) recording_ = std::make_unique<Recording>();
+  score_ = dsp::Score(target.width(), context.rate, power_, error_power());
+  if (context.environment->observed)
+    recording_ = std::make_unique<Recording>(power_, error_power());
   frames_ = 0;
 }
 

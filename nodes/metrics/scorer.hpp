@@ -20,11 +20,15 @@ class Scorer : public Phased<Scorer> {
   void report(Report& report) final;
 
   [[nodiscard]] Role role() const final { return Role::sink; }
+  [[nodiscard]] bool faces_outward() const final { return false; }
   [[nodiscard]] Demand demand() const final {
     return {1.5 * static_cast<double>(target.width()), 2e4};
   }
 
  protected:
+  [[nodiscard]] virtual dsp::Score::Power error_power() const {
+    return dsp::Score::Power::mean_square;
+  }
   Input target{this, "target", "The true signal. The powers of several channels are summed."};
   Input estimate;
 

@@ -18,20 +18,18 @@ class AudioOut final : public FileSink {
     io::check_resampling(graph_rate(), audio_format().rate, in.width(), rate.where());
   }
 
-  void start() override {
-    FileSink::start();
+  void begin() override {
     const io::AudioFormat wanted = audio_format();
     adapter_ = std::make_unique<io::RateAdapter>(graph_rate(), wanted.rate, in.width());
     writer_ = wanted.extension == ".wav"
-                  ? io::make_wav_writer(file(), wanted, context.environment->block,
-                                        context.environment->failed)
+                  ? io::make_wav_writer(file(), wanted, context.environment->block)
                   : io::make_sndfile_writer(file(), wanted);
   }
 
-  void run(std::size_t frames) override { write(block(frames), false); }
+  void write(std::span<const double> samples) override { convert(samples, false); }
 
-  void finish() override {
-    write({}, true);
+  void end() override {
+    convert({}, true);
     writer_->close();
   }
 
@@ -48,7 +46,7 @@ class AudioOut final : public FileSink {
             rate.given() ? *rate : context.rate};
   }
 
-  void write(std::span<const double> samples, bool last) {
+  void convert(std::span<const double> samples, bool last) {
     adapter_->feed(samples, last, [this](std::span<const double> ready) { writer_->write(ready); });
   }
 

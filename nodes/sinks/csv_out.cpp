@@ -29,38 +29,34 @@ class CsvOut final : public FileSink {
   }
 
   void start() override {
-    if (labels_ && std::exchange(labels_->has_sink, true)) {
-      refuse(time_from.where(), "another sink already takes its time from {}; only one can",
-             quote(*time_from));
-    }
-    FileSink::start();
     text_.reserve(2 * buffer_size);
-    if (labels_) text_ = labels_->header;
-    if (text_.empty()) labels_.reset();
+    sending_.reserve(2 * buffer_size);
+    if (labels_ && !labels_->header.empty()) {
+      times_ = labels_->subscribe(2 * limits::blocks_in_flight *
+                                  std::max<std::size_t>(context.environment->block, 1024));
+      text_ = labels_->header;
+    }
     for (std::size_t c = 0; c < in.width(); ++c) {
       text_ += table::text_cell(names.given() ? (*names)[c] : in.channels[c].name) + ',';
     }
     text_.back() = '\n';
+    FileSink::start();
   }
 
-  void run(std::size_t frames) override {
-    const std::span<const double> samples = block(frames);
+  void write(std::span<const double> samples) override {
     const std::size_t width = in.width();
-    for (std::size_t n = 0; n < frames; ++n) {
-      if (labels_) text_ += labels_->pop();
+    for (; !samples.empty(); samples = samples.subspan(width)) {
+      if (times_) text_ += times_->pop();
       // An empty line would not look like a row.
-      if (width == 1 && !labels_ && is_missing(samples[n])) text_ += "\"\"";
-      for (const double sample : samples.subspan(n * width, width)) append(sample);
+      if (width == 1 && !times_ && is_missing(samples.front())) text_ += "\"\"";
+      for (const double sample : samples.first(width)) append(sample);
       text_.back() = '\n';
       if (text_.size() >= buffer_size) flush();
     }
     if (!file().is_regular() || file().is_in_place()) flush();
   }
 
-  void finish() override {
-    if (labels_) labels_->has_sink = false;
-    flush();
-  }
+  void end() override { flush(); }
 
   [[nodiscard]] Demand demand() const override { return {45 * static_cast<double>(in.width())}; }
 
@@ -76,15 +72,19 @@ class CsvOut final : public FileSink {
   }
 
   void flush() {
-    write(text_);
+    // Emptied first, so that what a failed write has half sent is not sent again.
+    sending_.swap(text_);
     text_.clear();
+    file().write(sending_);
   }
 
   Texts names{this, "names", "The header. By default, the names of the streams."};
   Text time_from{this, "time_from",
                  "A `csv_in` node whose date or time columns are copied in front."};
   std::shared_ptr<table::Labels> labels_;
+  std::shared_ptr<table::Labels::Queue> times_;
   std::string text_;
+  std::string sending_;
 };
 
 const Registration<CsvOut> registration{

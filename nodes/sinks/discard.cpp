@@ -3,7 +3,7 @@
 namespace foreflow {
 namespace {
 
-class Discard final : public Sink {
+class Discard final : public Meter {
  public:
   void run(std::size_t /*frames*/) override {}
   [[nodiscard]] Demand demand() const override { return {0.01}; }

@@ -1,36 +1,39 @@
 #pragma once
 
-#include "framework/io/encoding.hpp"
+#include <memory>
+
 #include "framework/io/output_file.hpp"
 #include "framework/node/node.hpp"
 
 namespace foreflow {
 
-/// A sink with a `path`. An earlier file there is replaced only by a run that succeeds, unless a
-/// source is live: then every block goes straight to the file, where it survives a crash.
+/// A sink with a `path`. It writes a draft, unless some source cannot be read again: then each
+/// block goes straight to the file, which is not touched before the first.
 class FileSink : public Sink {
  public:
-  void start() override {
-    file_ = std::make_unique<OutputFile>(path, context.environment->irreplaceable);
-  }
-  void commit() final { file_->commit(); }
+  void start() override;
+  void run(std::size_t frames) final;
+  void finish() final;
+  void commit() final;
 
  protected:
-  OutputFile& file() { return *file_; }
-  void write(std::string_view bytes) { file_->write(bytes, &context.environment->failed); }
+  /// The file has been opened.
+  virtual void begin() {}
+  /// Whole frames, which are finite or missing.
+  virtual void write(std::span<const double> samples) = 0;
+  /// Leaves the file valid. Called after a failure too.
+  virtual void end() {}
 
-  /// The current block's samples, which are finite or missing.
-  [[nodiscard]] std::span<const double> block(std::size_t frames) const {
-    const std::span<const double> samples(in.data(), frames * in.width());
-    io::require_finite(samples, in.width());
-    return samples;
-  }
+  OutputFile& file() { return *file_; }
 
   Input in{this, "in", "What to write."};
   Path path{this, Path::Use::write, "The file, or `-` for standard output."};
 
  private:
+  void open();
+
   std::unique_ptr<OutputFile> file_;
+  bool begun_ = false;
 };
 
 }  // namespace foreflow

@@ -7,12 +7,11 @@ namespace {
 
 class RawOut final : public FileSink {
  public:
-  void start() override {
-    FileSink::start();
+  void begin() override {
     encoder_ = std::make_unique<io::Encoder>(*format, context.environment->block * in.width());
   }
 
-  void run(std::size_t frames) override { write((*encoder_)(block(frames))); }
+  void write(std::span<const double> samples) override { file().write((*encoder_)(samples)); }
 
   void report(Report& report) override {
     if (encoder_) encoder_->clipper.add_warning(report.warnings);

@@ -1,7 +1,6 @@
-#include <sys/socket.h>
-
 #include "framework/io/connection.hpp"
 #include "framework/io/raw_format.hpp"
+#include "framework/io/sender.hpp"
 #include "framework/node/catalog.hpp"
 
 namespace foreflow {
@@ -15,22 +14,16 @@ class TcpOut final : public Sink {
   }
 
   void run(std::size_t frames) override {
-    const std::span<const double> samples(in.data(), frames * in.width());
-    io::require_finite(samples, in.width());
-    if (!connected()) return;
-    for (std::string_view rest = (*encoder_)(samples); !rest.empty();) {
-      const ssize_t sent = send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
-      if (sent >= 0) {
-        rest.remove_prefix(static_cast<std::size_t>(sent));
-      } else if (errno != EAGAIN && errno != EINTR) {
-        fail("the connection on {} was dropped: {}", connection_.name(), system_error_text());
-      } else if (!ready(socket_.get(), POLLOUT) && context.environment->failed) {
-        return;
-      }
-    }
+    io::write_finite({in.data(), frames * in.width()}, in.width(),
+                     [this](std::span<const double> samples) {
+                       if (connect()) sender_->send((*encoder_)(samples));
+                     });
   }
 
-  void finish() override { socket_ = Descriptor(); }
+  void finish() override {
+    if (sender_) sender_->close();
+    sender_.reset();
+  }
 
   void report(Report& report) override {
     if (encoder_) encoder_->clipper.add_warning(report.warnings);
@@ -38,18 +31,21 @@ class TcpOut final : public Sink {
 
  private:
   /// The graph waits for the other end, so that it misses no frame.
-  bool connected() {
-    while (!socket_ && !context.environment->stopping && !context.environment->failed) {
-      socket_ = connection_.establish();
+  bool connect() {
+    const StopFlags& flags = *context.environment;
+    while (!sender_ && !flags.hurried && !flags.failed) {
+      if (Descriptor socket = connection_.establish()) {
+        sender_ = std::make_unique<io::Sender>(std::move(socket), connection_.name(), flags);
+      }
     }
-    return static_cast<bool>(socket_);
+    return sender_ != nullptr;
   }
 
   Input in{this, "in", "What to send."};
   io::Connection connection_{this};
   io::RawFormat format{this};
   std::unique_ptr<io::Encoder> encoder_;
-  Descriptor socket_;
+  std::unique_ptr<io::Sender> sender_;
 };
 
 const Registration<TcpOut> registration{"tcp_out", "Sinks",

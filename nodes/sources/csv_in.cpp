@@ -13,17 +13,13 @@ class CsvIn final : public Source {
                                  decimal.as<table::Decimal>()};
     reader_ = std::make_unique<table::Reader>(io::ByteSource(path, path.where()), dialect, column,
                                               column.where());
-  }
-
-  void prepare() override {
     labels_ = context.environment->shared<table::Labels>(context.name);
     labels_->has_source = true;
     labels_->header = reader_->time_header();
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
-    return reader_->read(samples,
-                         labels_->has_sink && !labels_->header.empty() ? labels_.get() : nullptr);
+    return reader_->read(samples, labels_->is_wanted() ? labels_.get() : nullptr);
   }
 
   void report(Report& report) override { report.warnings = reader_->warnings(); }

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import resource
 from pathlib import Path
 
 import numpy as np
@@ -137,3 +138,69 @@ def test_reports_draw_in_a_browser_and_keep_names_as_text(short):
             assert browser.find_elements("css selector", "svg circle")
             assert not browser.find_elements("css selector", "img, [src], [href]:not([rel=icon])")
             assert words[0] == "run" or name in browser.find_element("tag name", "body").text
+
+
+def test_constant_error_counts_against_a_predictor():
+    Path("counter.csv").write_text("".join(f"{n}\n" for n in range(1000)))
+    rows = summary("compare", "counter.csv")["metrics"]
+    assert rows["previous"]["gain_db"] == pytest.approx(10 * np.log10(np.var(np.arange(1, 1000))))
+    ranked = [
+        line.split()[0]
+        for line in foreflow("compare", "counter.csv").stdout.decode().splitlines()[2:]
+    ]
+    assert ranked == sorted(rows, key=lambda name: rows[name]["mse"]) and ranked[0] != "previous"
+
+
+@pytest.mark.parametrize("figure", ["gain_db", "segmental_gain_db"])
+def test_tune_removes_an_offset(figure, short):
+    Path("biased.yaml").write_text(
+        "inputs: [in]\noutputs: {out: y}\nnodes:\n  p: {type: rls, in: in}\n  y: {type: gain, in: p, offset: 0.1}"
+    )
+    text = foreflow(
+        "tune", "biased.yaml", short, "--param", "y.offset=-0.1:0.3", "--for", figure
+    ).stderr
+    assert abs(float(re.search(r"y.offset = (\S+)", text)[1])) < 0.005
+
+
+def test_perfect_predictor_comes_first():
+    table = foreflow("compare", "-", "--with", "lms:scaling=none", stdin=b"3\n" * 50).stdout
+    assert table.decode().splitlines()[2].startswith("previous")
+
+
+def test_compare_takes_many_channels():
+    wide = write_wav("wide.wav", np.resize(read_wav(CLIP)[6000:], (100, 64)))
+    assert summary("compare", wide)["metrics"]["cern"]["scored"] == 99 * 64
+
+
+@pytest.mark.parametrize(
+    "words", ["sweep nlms {} --grid order=2,3", "tune nlms {}", "papers {}", "compare {} {}"]
+)
+def test_pipe_is_not_shared_between_runs(words):
+    message = refusal(*words.replace("{}", "/dev/stdin").split(), stdin=b"1\n2\n" * 100)
+    assert "more than once" in message or "both read" in message
+
+
+@pytest.mark.parametrize("words", ["tune nlms cut.wav --budget 3", "sweep nlms cut.wav"])
+def test_searches_pass_on_the_readers_warnings(words, short):
+    Path("cut.wav").write_bytes(Path(short).read_bytes()[:5000])
+    assert "truncated" in foreflow(*words.split()).stderr
+
+
+@pytest.mark.parametrize("name", ["canceller", "metrics", "signal"])
+def test_what_is_no_predictor_is_called_so(name, short):
+    assert f"'{name}' is not a predictor" in refusal("sweep", name, short)
+
+
+def test_serve_does_not_take_a_file_for_its_port():
+    write_wav("tiny.wav", read_wav(CLIP)[6000:6100])
+    assert "Dashboard" in foreflow("compare", "--serve", "tiny.wav").stderr
+    assert "from 0 to 65535" in refusal("compare", "--serve", 70000, "tiny.wav")
+
+
+@pytest.mark.unsanitized
+def test_running_out_of_memory_says_so(short):
+    def limited():
+        resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+
+    done = foreflow("predict", short, "--with", "rls:order=7000", status=1, preexec_fn=limited)
+    assert "out of memory" in done.stderr

@@ -9,9 +9,22 @@ import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from ..support.program import CLIP, PROGRAM, foreflow, graph, read_wav, size_of, started, wait_for
+from ..support.program import (
+    CLIP,
+    PROGRAM,
+    columns,
+    foreflow,
+    graph,
+    read_wav,
+    size_of,
+    started,
+    summary,
+    wait_for,
+    write_wav,
+)
 
 ENDLESS = "x: {type: signal, shape: noise, amplitude: 0.1}"
 
@@ -145,3 +158,120 @@ def test_file_cut_in_two_with_save_and_load(predictor):
         "does not fit"
         in foreflow("predict", "in.csv", "--with", "lms", "--load-state", "state", status=2).stderr
     )
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "predict long.wav -o out.wav",
+        "predict long.wav --ahead 3 -o out.csv",
+        "compare long.wav long.wav --summary out.json",
+        "sweep auto long.wav -o out.csv",
+        "tune speech long.wav -o out.yaml",
+    ],
+)
+def test_interrupted_command_leaves_the_earlier_result(words):
+    write_wav("long.wav", np.resize(read_wav(CLIP), 5_000_000))
+    result = Path(words.split()[-1])
+    result.write_text("earlier")
+    with started(PROGRAM, *words.split(), stdout=subprocess.PIPE) as process:
+        wait_for(
+            lambda: any(
+                "long.wav" in os.path.realpath(fd)
+                for fd in Path(f"/proc/{process.pid}/fd").iterdir()
+            )
+        )
+        process.terminate()
+        assert process.wait(10) == 143 and b"interrupted" in process.stderr.read()
+        assert process.stdout.read() == b""
+    assert result.read_text() == "earlier" and len(os.listdir()) == 2
+
+
+def test_draft_is_named_after_its_target():
+    with started(PROGRAM, "run", graph(ENDLESS, "y: {type: csv_out, in: x, path: out.csv}")):
+        assert wait_for(lambda: list(Path().glob(".*")))[0].name.startswith(".out.csv.")
+
+
+def test_closing_the_terminal_keeps_what_a_stream_has_learned():
+    screen, terminal = pty.openpty()
+    reading, writing = os.pipe()
+    line = "setsid", "--ctty", PROGRAM, "predict", f"/dev/fd/{reading}"
+    ends = dict(stdin=terminal, stdout=terminal, stderr=terminal, pass_fds=[reading])
+    with started(*line, "--summary", "s.json", "--save-state", "state", **ends) as process:
+        os.write(writing, b"1\n2\n7\n")
+        shown = b""
+        while not re.search(rb"\n7,.*\n", shown):
+            shown += os.read(screen, 1000)
+        os.close(screen)
+        assert process.wait(10) == 0
+    assert json.loads(Path("s.json").read_text())["frames"] == 3 and size_of("state") > 1000
+
+
+def test_nohup_is_respected():
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+    with started("nohup", PROGRAM, "predict", "-", "--with", "previous", **pipes) as process:
+        for row in (b"x\n5\n", b"", b"7\n", b"8\n"):
+            process.stdin.write(row)
+            assert process.stdout.readline()
+            process.send_signal(signal.SIGHUP)
+
+
+@pytest.mark.unsanitized
+def test_stalled_reader_does_not_cost_a_stream_its_state():
+    with started("yes", "1.5", stdout=subprocess.PIPE) as source:
+        line = PROGRAM, "predict", "-", "--with", "nlms", "--save-state", "state"
+        with started(*line, stdin=source.stdout, stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            wait_for(lambda: "poll" in Path(f"/proc/{process.pid}/wchan").read_text())
+            process.terminate()
+            assert process.wait(10) == 1 and b"stalled" in process.stderr.read()
+    assert size_of("state") > 100
+
+
+def test_reader_of_the_table_may_leave_before_the_summary_is_written():
+    line = PROGRAM, "compare", CLIP, "--with", "nlms", "--summary", "s.json"
+    with started(*line, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait(20) == 0
+    assert json.loads(Path("s.json").read_text())["frames"] == len(read_wav(CLIP))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_predictor_that_diverges_in_compare_costs_its_own_row(threads):
+    words = "compare", CLIP, CLIP, "--threads", threads, "--with", "rls"
+    alone = summary(*words)["metrics"]
+    result = summary(
+        *words, "--with", "lms:step=9", "--with", "cern:trainer=sg,combiner.step=9", status=1
+    )
+    for name, row in result["metrics"].items():
+        if name in alone:
+            assert row["gain_db"] == alone[name]["gain_db"]
+        else:
+            assert row["gain_db"] is None and "failed at frame" in row["error"]
+    table = foreflow(*words, "--with", "lms:step=9", status=1).stdout.decode()
+    assert table.splitlines()[-1].split() == ["lms:step=9", "failed"]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("channels", [1])
+def test_others_outlive_a_predictor_that_diverges_on_a_stream(threads, channels):
+    x = np.random.default_rng(1).normal(size=(3000, channels))
+    x[1500:, channels // 2] *= 100
+
+    def run(step, **options):
+        path = graph(
+            f"x: {{type: raw_in, path: '-', channels: {channels}}}",
+            f"wild: {{type: lms, in: x, scaling: none, step: {step}}}",
+            "later: {type: delay, in: wild}",
+            "calm: {type: rls, in: x}",
+            "both: {type: csv_out, in: [calm, later, wild], path: '-'}",
+        )
+        done = foreflow("run", path, "--threads", threads, "--save-state", "state", **options)
+        return np.split(columns(done.stdout), 3, axis=1), done.stderr
+
+    (expected, _, _), _ = run(0, stdin=x.tobytes())
+    (calm, later, wild), messages = run(0.01, stdin=x.tobytes(), status=1)
+    frame = int(re.search(r"'wild' failed at frame (\d+)", messages)[1])
+    np.testing.assert_array_equal(calm, expected)
+    assert np.isnan(wild[frame:]).all() and np.isnan(later[frame:]).all()
+    np.testing.assert_array_equal(wild[:frame], run(0.01, stdin=x[:frame].tobytes())[0][2])

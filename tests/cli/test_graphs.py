@@ -104,31 +104,37 @@ def test_shorter_source_cuts_off_the_longer_and_says_so():
     assert result["warnings"] == ["'z' was cut off after 4 frames, because a shorter source ended"]
 
 
-def test_metrics_agree_with_their_definitions():
+@pytest.mark.parametrize("measure", ["mean_square", "variance"])
+def test_metrics_agree_with_their_definitions(measure):
     result = summary(
         "run",
         graph(
             f"x: {{type: audio_in, path: {CLIP}}}",
             "p: {type: nlms, in: x}",
-            "m: {type: metrics, target: x, prediction: p, skip: 100}",
-            "out: {type: raw_out, in: [x, p.error, m], path: out.f64}",
+            "q: {type: gain, in: p, offset: 0.01}",
+            f"m: {{type: metrics, target: x, prediction: q, skip: 100, error_power: {measure}}}",
+            "out: {type: raw_out, in: [x, q, m], path: out.f64}",
         ),
     )["metrics"]["m"]
-    x, error, running = np.fromfile("out.f64").reshape(-1, 3)[100:].T
-    power, noise = (
-        signal[: len(x) // 320 * 320].reshape(-1, 320).var(axis=1) for signal in (x, error)
-    )
-    counted = power >= power.max() * 1e-4
+    x, prediction, running = np.fromfile("out.f64").reshape(-1, 3)[100:].T
+    error = x - prediction
+
+    def ratio(x, error):
+        noise = error.var(axis=-1) if measure == "variance" else np.mean(error**2, axis=-1)
+        return 10 * np.log10(x.var(axis=-1) / noise)
+
+    segments, errors = (signal[: len(x) // 320 * 320].reshape(-1, 320) for signal in (x, error))
+    counted = segments.var(axis=1) >= segments.var(axis=1).max() * 1e-4
     assert result == pytest.approx(
         {
-            "gain_db": 10 * np.log10(x.var() / error.var()),
+            "gain_db": ratio(x, error),
             "mse": np.mean(error**2),
             "scored": len(x),
-            "segmental_gain_db": np.mean(10 * np.log10(power / noise)[counted]),
+            "segmental_gain_db": np.mean(ratio(segments, errors)[counted]),
             "missing": 0,
         }
     )
-    assert running[999] == pytest.approx(10 * np.log10(x[:1000].var() / error[:1000].var()))
+    assert running[999] == pytest.approx(ratio(x[:1000], error[:1000]))
 
 
 def test_schema_accepts_the_shipped_graphs_and_no_slips():
@@ -155,3 +161,75 @@ def test_draw_shows_threads_and_keeps_names_as_text():
 
 def test_reference_page_is_current():
     assert foreflow("nodes", "--markdown").stdout == (ROOT / "docs/nodes.md").read_bytes()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_unread_source_changes_no_score(threads):
+    nodes = (
+        f"x: {{type: audio_in, path: {CLIP}}}",
+        "p: {type: rls, in: x}",
+        "m: {type: metrics, target: x, prediction: p}",
+    )
+    alone = summary("run", graph(*nodes))["metrics"]
+    result = summary("run", graph("tone: {type: signal}", *nodes), "--threads", threads)
+    assert result["metrics"] == alone
+
+
+@pytest.mark.parametrize("predictor", ["auto", "cern", "previous"])
+def test_output_of_a_subgraph_is_one_stream(predictor):
+    path = graph(
+        "a: {type: signal, shape: noise, frames: 50}",
+        "b: {type: signal, shape: ramp}",
+        "x: {type: gain, in: [a, b]}",
+        f"p: {{type: {predictor}, in: [a, b]}}",
+        "whole: {type: add, in: [p, p.error]}",
+        "rest: {type: subtract, in: [x, p]}",
+        "out: {type: csv_out, in: [x, whole, p.error, rest], path: '-'}",
+    )
+    x, whole, error, rest = np.split(columns(foreflow("run", path).stdout), 4, axis=1)
+    assert x.shape == (50, 2)
+    np.testing.assert_allclose(whole, x, atol=1e-12)
+    np.testing.assert_array_equal(rest, error)
+
+
+def test_many_channels_are_each_predicted_alone():
+    def last_channel(channels, predictor):
+        x = np.sin(np.arange(40.0)[:, None] * np.arange(65 - channels, 65))
+        path = graph(
+            f"x: {{type: raw_in, path: '-', channels: {channels}}}",
+            f"p: {{type: {predictor}, in: x}}",
+            "y: {type: cern, in: p}",
+            PRINT,
+        )
+        return columns(foreflow("run", path, stdin=x.tobytes()).stdout)[:, -1].tolist()
+
+    assert last_channel(24, "auto") == last_channel(1, "auto")
+    assert last_channel(64, "cern") == last_channel(1, "cern")
+
+
+def test_state_does_not_depend_on_the_block_when_a_source_is_cut_off():
+    path = graph(
+        RAMP,
+        "hiss: {type: signal, shape: noise}",
+        "p: {type: rls, in: hiss}",
+        "y: {type: add, in: [x, p]}",
+        PRINT,
+    )
+    foreflow("run", path, "--block", 1, "--save-state", "a")
+    foreflow("run", path, "--block", 64, "--save-state", "b")
+    assert Path("a").read_bytes() == Path("b").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "node, valid",
+    [
+        ({"type": "auto", "in": "x", "bogus": 1}, False),
+        ({"type": "auto"}, False),
+        ({"type": "canceller", "in": "x"}, False),
+        ({"type": "auto", "in": "x", "slow.order": 8}, True),
+        ({"type": "cern", "in": "x", "taps": 3}, True),
+    ],
+)
+def test_schema_knows_the_library_graphs(node, valid):
+    validator = jsonschema.Draft7Validator(json.loads(foreflow("schema").stdout))
+    assert validator.is_valid({"nodes": {"p": node}}) == valid

@@ -1,18 +1,23 @@
-import contextlib
+import os
 import socket
 import struct
+import time
+from pathlib import Path
 
 import numpy as np
+import pytest
 
-from ..support.program import CLIP, PROGRAM, foreflow, free_port, graph, read_wav, started, wait_for
-
-
-def connected(port):
-    def attempt():
-        with contextlib.suppress(ConnectionRefusedError):
-            return socket.create_connection(("127.0.0.1", port), timeout=20)
-
-    return wait_for(attempt)
+from ..support.program import (
+    CLIP,
+    PROGRAM,
+    connected,
+    foreflow,
+    free_port,
+    graph,
+    read_wav,
+    started,
+    wait_for,
+)
 
 
 def reset(connection):
@@ -96,3 +101,39 @@ def test_dropped_writer_is_a_failure_that_keeps_what_came():
             connection.sendall(struct.pack("<3h", 1, 2, 3) + b"\x04")
         assert process.wait(10) == 1 and b"dropped" in process.stderr.read()
     assert read_wav("out.wav").tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("says", ["one byte", "a byte for each piece", "that it is done"])
+def test_slow_reader_that_talks_gets_everything(says):
+    port = free_port()
+    path = graph(
+        "x: {type: signal, shape: ramp, frames: 200000}",
+        f"y: {{type: tcp_out, in: x, port: {port}}}",
+    )
+    with started(PROGRAM, "run", path) as process, connected(port) as connection:
+        connection.sendall(b"?")
+        if says == "that it is done":
+            connection.shutdown(socket.SHUT_WR)
+        received = b""
+        while piece := connection.recv(1 << 15):
+            received += piece
+            time.sleep(0.004)
+            if says == "a byte for each piece":
+                connection.sendall(b".")
+        connection.close()
+        assert process.wait(10) == 0
+    np.testing.assert_array_equal(np.frombuffer(received), np.arange(200000))
+
+
+@pytest.mark.unsanitized
+def test_refused_connection_touches_nothing():
+    for name in ("out.csv", "state"):
+        Path(name).write_text("earlier")
+    path = graph(
+        f"x: {{type: tcp_in, port: {free_port()}, mode: connect}}",
+        "y: {type: csv_out, in: x, path: out.csv}",
+        "z: {type: csv_out, in: x, path: new.csv}",
+    )
+    assert "refused" in foreflow("run", path, "--save-state", "state", status=1).stderr
+    assert Path("out.csv").read_text() == Path("state").read_text() == "earlier"
+    assert sorted(os.listdir()) == ["graph.yaml", "out.csv", "state"]

@@ -72,6 +72,27 @@ SINK = "sink: {type: csv_out, in: x, path: out.csv}"
             ],
             "'samples: 2'",
         ),
+        *(
+            (
+                [
+                    *nodes,
+                    "d: {type: delay, in: x, samples: 3}",
+                    "m: {type: metrics, target: d, prediction: y}",
+                ],
+                "target leaks: it is 'x' delayed by 3",
+            )
+            for nodes in (
+                ["y: {type: rls, in: x, target: d}"],
+                ["y: {type: rls, in: x}"],
+                ["y: {type: delay, in: x, samples: 3}"],
+                ["e: {type: delay, in: x, samples: 2}", "y: {type: auto, in: e}"],
+                ["e: {type: fir, in: x, weights: [0, 1]}", "y: {type: kalman, in: d, base: e}"],
+                [
+                    "u: {type: prnn_module, in: x}",
+                    "y: {type: prnn_module, in: x, lag: 3, upstream: u}",
+                ],
+            )
+        ),
         (["y: {type: audio_in, path: absent.wav}"], "cannot read 'absent.wav'"),
         (["y: {type: raw_out, in: x, path: ./out.csv}"], "both write"),
         (["y: {type: csv_in, path: out.csv}"], "would overwrite"),
@@ -109,6 +130,22 @@ def test_bad_graph(nodes, message):
             "y: {type: rls, in: s, target: x}",
         ],
         ["m: {type: snr, target: x, estimate: x}"],
+        [
+            "d: {type: delay, in: x, samples: 3}",
+            "y: {type: rls, in: x, target: d}",
+            "m: {type: snr, target: d, estimate: y}",
+        ],
+        [
+            "d: {type: delay, in: x, samples: 3}",
+            "y: {type: auto, in: d}",
+            "m: {type: metrics, target: d, prediction: y}",
+        ],
+        [
+            "d: {type: delay, in: x, samples: 3}",
+            "u: {type: prnn_module, in: x, lag: 4}",
+            "y: {type: prnn_module, in: x, lag: 3, upstream: u}",
+            "m: {type: metrics, target: d, prediction: y}",
+        ],
     ],
 )
 def test_what_only_looks_like_a_leak_loads(nodes):

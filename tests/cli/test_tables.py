@@ -144,3 +144,12 @@ def test_tiny_inputs_have_no_gain_and_valid_json(text, frames):
     result = summary("compare", "in.csv", "--report", "report.html")
     assert result["frames"] == frames
     assert {row["gain_db"] for row in result["metrics"].values()} == {None}
+
+
+@pytest.mark.parametrize("word", ["market1", "decibel3", "monitor2", "junction7", "sat1urn"])
+def test_word_that_starts_like_a_month_is_no_date(word):
+    rows = f"{word},level\n2020-01-01,3\n2020-01-02,5\n".encode()
+    table = foreflow("predict", "-", "--with", "previous", stdin=rows).stdout.decode()
+    assert table.splitlines()[:2] == [f"{word},input,prediction,error", "2020-01-01,3,0,3"]
+    rows = f"place,level\n{word},3\n{word},5\n".encode()
+    assert foreflow("predict", "-", stdin=rows).stdout.startswith(b"input,")

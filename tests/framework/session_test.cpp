@@ -69,6 +69,36 @@ TEST_CASE("A broken reload leaves the old graph running") {
   CHECK(reloaded == record(before));
 }
 
+TEST_CASE("A filter that fails can be revived, and the run still fails") {
+  const std::size_t threads = GENERATE(1, 3);
+  const auto undisturbed = record(before);
+  Session session(Description::from_text(replaced(before, "nlms", "nlms, step: 9")), {},
+                  {.threads = threads, .block = 100, .carry_on = true});
+  Session::Task wait = [&](Session& running) {
+    if (running.frames_read() < 1000) return running.post(wait);
+    running.reload(Description::from_text(before));
+  };
+  session.post(wait);
+  CHECK_THROWS_AS(session.run(), Failure);
+  const auto recorded = recordings(session);
+  CHECK(identical(recorded.at("kept"), undisturbed.at("kept")));
+  CHECK((is_missing(recorded.at("changed")[999]) && recorded.at("changed")[1000] == 0));
+  CHECK(std::abs(recorded.at("changed")[2999]) < 10);
+  CHECK(session.summary().errors.size() == 1);
+}
+
+TEST_CASE("A score starts afresh when a reload gives it another prediction") {
+  const std::string scored = before + std::string("  m: {type: metrics, target: x, prediction: p}");
+  Session session(Description::from_text(scored), {}, {.block = 100});
+  Session::Task wait = [&](Session& running) {
+    if (running.frames_read() < 1000) return running.post(wait);
+    running.reload(Description::from_text(replaced(scored, "prediction: p", "prediction: q")));
+  };
+  session.post(wait);
+  session.run();
+  CHECK(session.summary().nodes.back().report.figures.at("scored") == 2000);
+}
+
 TEST_CASE("A stop delivers every frame that was read") {
   Session session(Description::from_text(replaced(before, ", frames: 3000", "")), {},
                   {.threads = 3, .block = 10});

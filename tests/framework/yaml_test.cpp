@@ -10,6 +10,8 @@ TEST_CASE("Slips of typing are refused by name and place") {
       {"a:\n\tb: 1\n", "f:2:1: a tab indents"},
       {"a: \"open\nb: 2\n", "f:1:4: this quote is unclosed"},
       {"a: {b: 'open}\nc: {d: 'e'}\n", "f:1:8: this quote is unclosed"},
+      {"a: x, '90s\nb:\n  c: 1\n\td: 2\n", "f:4:1: a tab indents"},
+      {"a: x, '90s\nb: 'open\nc: 2\n", "f:2:4: this quote is unclosed"},
       {"a: {step: 0,5}\n", "f:1:11: '0,5' has a decimal comma; write 0.5"},
       {"a: {step:1}\n", "needs a space after the colon"},
       {"a: 1\nb: 2\na: 3\n", "f:3:1: the key 'a' is repeated (first on line 1)"},
@@ -29,6 +31,18 @@ TEST_CASE("Harmless variations give the same document") {
       "{\n\t\"a\": {\"b\": \"it's\"}\n}");
   CAPTURE(text);
   CHECK(to_yaml(parse_yaml(text, "f")) == "a:\n  b: it's\n");
+}
+
+TEST_CASE("Quotes and tabs inside text are text") {
+  const auto [yaml, text] = GENERATE(table<std::string, std::string>({
+      {"a: Sales, '90s only\n", "Sales, '90s only"},
+      {"a: 5, \"or so\nb: 1\n", "5, \"or so"},
+      {"a: |\n  note: 'tis\n  \tindented\n  - \"x\nb: 1\n", "note: 'tis\n\tindented\n- \"x\n"},
+      {"a: >\n  one, 'two\n", "one, 'two\n"},
+      {"a: 'wrapped\n  by a program'\nb: 1\n", "wrapped by a program"},
+      {"b: [1,\n  \t2]\na: &x 'it''s'\n", "it's"},
+  }));
+  CHECK(parse_yaml(yaml, "f").find("a")->text == text);
 }
 
 TEST_CASE("Numbers are decimal, finite and whole words") {

@@ -1,3 +1,4 @@
+import os
 import pickle
 import signal
 import threading
@@ -131,3 +132,62 @@ def test_long_call_releases_the_gil_and_answers_ctrl_c():
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         graph.process(x)
+
+
+def test_forecast_is_not_scored():
+    graph = foreflow.Graph(
+        {
+            "inputs": ["x"],
+            "outputs": {"out": "p"},
+            "nodes": {
+                "p": {"type": "rls", "in": "x"},
+                "m": {"type": "metrics", "target": "x", "prediction": "p"},
+                "a": {"type": "anomaly", "in": "p.error", "threshold": 1.5},
+            },
+        }
+    )
+    twin = pickle.loads(pickle.dumps(graph))
+    for part in (SPEECH[6000:7000], SPEECH[7000:8000]):
+        np.testing.assert_array_equal(graph.process(part), twin.process(part))
+        graph.forecast(50)
+        assert graph.metrics == twin.metrics
+
+
+def test_masks_survive_a_list():
+    masked = np.ma.masked_greater(np.array([[1.0, 2], [99, 4], [5, 6]]), 50)
+    expected = [[0, 0], [1, 2], [1, 4]]
+    for x in (list(masked), tuple(masked), [list(row) for row in masked], masked.astype(object)):
+        assert foreflow.predict(x, "previous").tolist() == expected
+
+
+def test_library_graph_with_two_inputs():
+    graph = foreflow.Graph("canceller", rate=16000, order=8, step=1)
+    assert list(graph.inputs) == ["microphone", "reference"]
+    reference = np.random.default_rng(1).normal(size=4000)
+    assert np.abs(graph.process(0.5 * reference, reference)[-100:]).max() < 0.01
+
+
+def test_predictor_that_diverges_in_compare_costs_its_own_row():
+    with pytest.warns(RuntimeWarning, match="failed at frame"):
+        rows = foreflow.compare(SPEECH, ["lms:step=9", "rls"], rate=16000)
+    assert list(rows) == ["rls", "previous", "lms:step=9"] and rows["lms:step=9"]["mse"] is None
+    assert rows["rls"] == foreflow.compare(SPEECH, ["rls"], rate=16000)["rls"]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_child_forked_during_a_long_call_can_use_the_graph():
+    graph = foreflow.Graph("auto", rate=16000)
+    worker = threading.Thread(target=graph.process, args=[np.tile(SPEECH, 6)])
+    worker.start()
+    for _ in range(3):
+        time.sleep(0.02)
+        if (child := os.fork()) == 0:
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(5)
+            os._exit(int(not np.isfinite(graph.process(SPEECH[:100])).all()))
+        assert os.waitpid(child, 0)[1] == 0
+    worker.join()
+
+
+def test_one_dimension_comes_out_as_it_went_in():
+    assert foreflow.predict([3.0, 5, 4, 8], "previous").tolist() == [0, 3, 5, 4]

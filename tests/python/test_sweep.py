@@ -96,3 +96,25 @@ def test_cluster_that_loses_a_worker(files):
         killer.join()
     assert recorded[0] < 40
     assert rows == foreflow.sweep("prnn", files, grid)
+
+
+@pytest.mark.parametrize("graph", ["./outer.yaml", "./outer.yaml:p.p.q.step=0.3"])
+def test_checkpoint_sees_an_edit_to_a_nested_subgraph(graph):
+    ports = "inputs: [in]\noutputs: {out: %s}\nnodes:\n  "
+    Path("outer.yaml").write_text(ports % "p" + "p: {type: middle.yaml, in: in}")
+    Path("middle.yaml").write_text(ports % "p" + "p: {type: inner.yaml, in: in}")
+    gains = []
+    for order in (2, 9, 2):
+        Path("inner.yaml").write_text(ports % "q" + f"q: {{type: nlms, in: in, order: {order}}}")
+        rows = foreflow.sweep(graph, CLIP, {}, checkpoint="journal")
+        assert rows == foreflow.sweep(graph, CLIP, {})
+        gains.append(rows[0]["gain_db"])
+    assert gains[0] == gains[2] != gains[1]
+
+
+def test_checkpoint_of_the_first_release_opens():
+    Path("journal").write_text(
+        '{"foreflow_sweep": 1}\n["00ff", {"gain_db": 1.0, "error": "", "warning": ""}]\n'
+    )
+    assert foreflow.sweep("rls", CLIP, {}, checkpoint="journal") == foreflow.sweep("rls", CLIP, {})
+    assert "00ff" in Path("journal").read_text()

@@ -68,7 +68,7 @@ def write_wav(path, samples, rate=16000):
 
 
 def gain(target, prediction):
-    return 10 * np.log10(np.var(target) / np.var(target - prediction))
+    return 10 * np.log10(np.var(target) / np.mean((target - prediction) ** 2))
 
 
 @contextlib.contextmanager
@@ -92,6 +92,14 @@ def wait_for(condition, seconds=30):
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(0.02)
     return result
+
+
+def connected(port):
+    def attempt():
+        with contextlib.suppress(ConnectionRefusedError):
+            return socket.create_connection(("127.0.0.1", port), timeout=20)
+
+    return wait_for(attempt)
 
 
 def size_of(path):

@@ -1,6 +1,6 @@
 """One call for each of the usual jobs."""
 
-import math
+import warnings
 from typing import Any, Optional, Sequence, Union
 
 from numpy.typing import ArrayLike
@@ -40,8 +40,13 @@ def compare(
     rate: Optional[float] = None,
     skip: Union[int, str] = 1,
 ) -> dict[str, Figures]:
-    """The scores of `foreflow compare`, best first. `predictors` are written as after --with."""
+    """The scores of `foreflow compare`, best first. `predictors` are written as after --with.
+
+    One that fails comes last, with None for its figures, and a RuntimeWarning says why.
+    """
     names = [predictors] if isinstance(predictors, str) else [str(name) for name in predictors]
     rows = _engine.compare(samples(x), names, checked_rate(rate), str(skip))
-    rows.sort(key=lambda row: math.inf if math.isnan(row[1]["gain_db"]) else -row[1]["gain_db"])
-    return {label: plain(figures) for label, figures in rows}
+    for _, _, error in rows:
+        if error:
+            warnings.warn(error, RuntimeWarning, stacklevel=2)
+    return {label: plain(figures) for label, figures, _ in rows}

@@ -4,10 +4,12 @@ import concurrent.futures
 import contextlib
 import hashlib
 import os
+import time
 from typing import Any, Generator, Iterable, Mapping, NamedTuple, Optional, Union
 
 from . import _engine
-from ._journal import Journal
+from ._journal import Journal, stamps
+from ._plugins import plugins
 from ._values import GraphLike, Recipe, plain
 
 Path = Union[str, "os.PathLike[str]"]
@@ -22,18 +24,15 @@ class _Trial(NamedTuple):
     reading: dict[str, str]
 
     def run(self, cancelled: Optional[_engine.Flag] = None) -> Row:
-        figures, error, warning = _engine.run_trial(
+        began = time.time_ns()
+        figures, error, warning, files = _engine.run_trial(
             *self.recipe, self.file, self.settings, self.reading, cancelled or _engine.Flag(False)
         )
-        return _outcome(figures, error, warning)
+        return {**_outcome(figures, error, warning), "stamps": stamps([*files, *plugins], began)}
 
     def key(self) -> str:
-        """Changes with anything that could change the result."""
-        stamp = None
-        with contextlib.suppress(OSError):
-            status = os.stat(self.file)
-            stamp = status.st_size, status.st_mtime_ns
-        return hashlib.sha256(repr((self, stamp, _engine.version)).encode()).hexdigest()
+        """Changes with anything but a file that could change the result."""
+        return hashlib.sha256(repr((self, _engine.version)).encode()).hexdigest()
 
 
 def _outcome(figures: Mapping[str, float], error: str, warning: str = "") -> Row:
@@ -117,15 +116,16 @@ def sweep(
     keys = [trial.key() for trial in trials]
 
     journal = Journal(checkpoint)
-    outcomes = {i: journal.results[key] for i, key in enumerate(keys) if key in journal.results}
+    outcomes = {i: found for i, key in enumerate(keys) if (found := journal.find(key))}
     pending = {i: trial for i, trial in enumerate(trials) if i not in outcomes}
     with contextlib.closing(
         _locally(pending) if client is None else _on_cluster(pending, client)
     ) as run:
         for i, outcome in run:
+            read = outcome.pop("stamps", None)
             outcomes[i] = outcome
-            if not outcome["error"]:
-                journal.add(keys[i], outcome)
+            if read is not None and not outcome["error"]:
+                journal.add(keys[i], outcome, read)
 
     def row(i: int) -> Row:
         file, settings = points[i]

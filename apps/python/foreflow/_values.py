@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import deque
 from pathlib import Path
 from typing import Any, Mapping, NamedTuple, Optional, Union
 
@@ -31,11 +32,18 @@ class Recipe(NamedTuple):
         return cls(str(path.absolute()), path.read_text(encoding="utf-8", errors="replace"))
 
 
+def _unmasked(x: Any) -> Any:
+    """NumPy drops the masks of the arrays in a list."""
+    if isinstance(x, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(x), np.nan, x.data) if x.dtype.kind in "biufO" else x
+    if isinstance(x, (list, tuple, deque)) and not set(map(type, x)) <= {float, int}:
+        return [_unmasked(item) for item in x]
+    return x
+
+
 def samples(x: ArrayLike) -> NDArray[Any]:
     """`x` as an array of real numbers, in which masked values are missing."""
-    if isinstance(x, np.ma.MaskedArray) and x.dtype.kind in "biuf":
-        x = np.where(x.mask, np.nan, x.data)
-    array = np.asarray(x)
+    array = x if type(x) is np.ndarray else np.asarray(_unmasked(x))
     if array.dtype.kind not in "biufO":
         raise TypeError(f"foreflow takes real numbers, not {array.dtype}")
     return array

@@ -35,7 +35,7 @@ void check_format(const AudioFormat& format, const Location& where);
 /// WAV that is valid after every `write`, becomes RF64 past 4 GiB, and can go into a pipe.
 /// libsndfile offers each of those, but not all in one file.
 std::unique_ptr<AudioWriter> make_wav_writer(OutputFile& file, const AudioFormat& format,
-                                             std::size_t block, const std::atomic<bool>& give_up);
+                                             std::size_t block);
 
 /// The header of such a file; a pipe has no `data_bytes`.
 std::array<char, 80> wav_header(const AudioFormat& format, std::optional<std::uint64_t> data_bytes);

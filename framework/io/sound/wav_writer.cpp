@@ -8,19 +8,17 @@ namespace {
 
 class WavWriter final : public AudioWriter {
  public:
-  WavWriter(OutputFile& file, AudioFormat format, std::size_t block,
-            const std::atomic<bool>& give_up)
+  WavWriter(OutputFile& file, AudioFormat format, std::size_t block)
       : file_(file),
         format_(std::move(format)),
-        encoder_(format_.encoding, std::max<std::size_t>(block, 1024) * format_.channels),
-        give_up_(give_up) {
+        encoder_(format_.encoding, std::max<std::size_t>(block, 1024) * format_.channels) {
     const auto header = wav_header(format_, std::nullopt);
-    file_.write({header.data(), header.size()}, &give_up_);
+    file_.write({header.data(), header.size()});
   }
 
   void write(std::span<const double> samples) override {
     const std::string_view bytes = encoder_(samples);
-    file_.write(bytes, &give_up_);
+    file_.write(bytes);
     data_bytes_ += bytes.size();
     if (file_.is_in_place()) update_header();
   }
@@ -42,7 +40,6 @@ class WavWriter final : public AudioWriter {
   OutputFile& file_;
   AudioFormat format_;
   Encoder encoder_;
-  const std::atomic<bool>& give_up_;
   std::uint64_t data_bytes_ = 0;
 };
 
@@ -88,8 +85,8 @@ std::array<char, 80> wav_header(const AudioFormat& format,
 }
 
 std::unique_ptr<AudioWriter> make_wav_writer(OutputFile& file, const AudioFormat& format,
-                                             std::size_t block, const std::atomic<bool>& give_up) {
-  return std::make_unique<WavWriter>(file, format, block, give_up);
+                                             std::size_t block) {
+  return std::make_unique<WavWriter>(file, format, block);
 }
 
 }  // namespace foreflow::io

@@ -19,6 +19,17 @@ bool is_blank(char c) {
   return c == ' ' || c == '\t' || c == '\r';
 }
 
+/// In full, or cut short after three letters or more.
+bool names_month_or_day(std::string_view word) {
+  static constexpr std::string_view names =
+      " january february march april may june july august september october november december"
+      " monday tuesday wednesday thursday friday saturday sunday"
+      // Other languages, where their short forms are the English ones.
+      " januari janvier janeiro februari febbraio febrero marzo mars aprile mayo juni junio juli"
+      " julio augustus septembre septiembre octobre octubre novembre noviembre montag";
+  return word.size() >= 3 && names.find(" " + std::string(word)) != npos;
+}
+
 /// `decimal` is the decimal mark; `grouping`, a space or an apostrophe may stand between thousands.
 std::optional<double> spelt_out(std::string_view cell, char decimal, char grouping) {
   std::string text(cell);
@@ -91,9 +102,6 @@ bool is_missing_mark(std::string_view cell) {
 }
 
 bool is_date(std::string_view cell) {
-  static constexpr std::array words{"jan", "feb", "mar", "apr", "may", "jun", "jul",
-                                    "aug", "sep", "oct", "nov", "dec", "mon", "tue",
-                                    "wed", "thu", "fri", "sat", "sun"};
   static constexpr std::array marks{"t", "z", "am", "pm", "utc", "gmt",
                                     "q", "w", "st", "nd", "rd",  "th"};
   if (cell.size() > 48 || cell.find_first_of(digits) == npos) return false;
@@ -103,9 +111,8 @@ bool is_date(std::string_view cell) {
     const std::size_t end =
         std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
     const std::string word = text.substr(at, end - at);
-    const bool name = std::ranges::find(words, word.substr(0, 3)) != words.end() &&
-                      word.size() <= 9 && !word.starts_with("suns");
-    if (!name && (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) {
+    if (!names_month_or_day(word) &&
+        (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) {
       return false;
     }
     has_word = true;

@@ -58,27 +58,35 @@ std::vector<Record> Reader::take_sample() {
 }
 
 std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* labels) {
-  const std::size_t wanted = samples.size() / width();
-  double* next = samples.data();
+  if (refusal_) std::rethrow_exception(refusal_);
   std::size_t count = 0;
-  while (count < wanted) {
-    if (row_.empty()) {
-      const auto record = records_.next(count == 0);
-      if (!record) return count > 0 || records_.ended() ? std::optional(count) : std::nullopt;
-      if (!accept(*record)) continue;
+  try {
+    for (const std::size_t wanted = samples.size() / width(); count < wanted;) {
+      if (row_.empty()) {
+        const auto record = records_.next(count == 0);
+        if (!record) return count > 0 || records_.ended() ? std::optional(count) : std::nullopt;
+        if (!accept(*record)) continue;
+      }
+      deliver(&samples[count * width()], labels);
+      ++count;
     }
-    ++count;
-    if (gaps_ > 0) {
-      --gaps_;
-      blank_lines_used_ += blank_lines_are_gaps_ ? 1 : 0;
-      next = std::fill_n(next, width(), missing);
-      continue;
-    }
-    for (const std::size_t column : chosen_) *next++ = value_at(column);
-    if (labels) labels->push(time_cells());
-    row_ = {};
+  } catch (const Error&) {
+    if (count == 0) throw;
+    refusal_ = std::current_exception();  // The rows before a bad one are still good.
   }
   return count;
+}
+
+void Reader::deliver(double* frame, Labels* labels) {
+  if (gaps_ > 0) {
+    --gaps_;
+    blank_lines_used_ += blank_lines_are_gaps_ ? 1 : 0;
+    std::fill_n(frame, width(), missing);
+    return;
+  }
+  for (const std::size_t column : chosen_) *frame++ = value_at(column);
+  if (labels) labels->push(time_cells());
+  row_ = {};
 }
 
 std::string Reader::time_cells() const {

@@ -26,6 +26,8 @@ class Reader {
   /// Returns whether the record is a row, and if so leaves its cells in `row_`.
   bool accept(const Record& record);
   void check_shape() const;
+  /// The next gap, or else `row_`.
+  void deliver(double* frame, Labels* labels);
   double value_at(std::size_t column);
   [[nodiscard]] std::string time_cells() const;
   [[nodiscard]] std::string_view cell(std::size_t column) const {
@@ -44,6 +46,7 @@ class Reader {
 
   std::span<const std::string_view> row_;  ///< empty once delivered
   int line_ = 0;
+  std::exception_ptr refusal_;
   std::size_t gaps_ = 0;  ///< empty rows, which are frames only if a full one follows
   std::size_t blank_lines_used_ = 0;
 };

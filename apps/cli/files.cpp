@@ -1,6 +1,10 @@
-#include "apps/cli/results.hpp"
+#include "apps/cli/files.hpp"
 
-#include "framework/io/output_file.hpp"
+#include <algorithm>
+
+#include <unistd.h>
+
+#include "framework/io/destination.hpp"
 
 namespace foreflow::cli {
 
@@ -32,11 +36,10 @@ std::vector<FileUse> all_files(const Arguments& arguments) {
   return files;
 }
 
-void write_file(const std::string& path, std::string_view content) {
-  OutputFile file(path);
-  file.write(content);
-  file.sync();
-  file.commit();
+bool takes_stdout(const std::vector<FileUse>& files) {
+  return std::ranges::any_of(files, [](const FileUse& file) {
+    return file.use == Path::Use::write && Destination(file.path).descriptor == STDOUT_FILENO;
+  });
 }
 
 }  // namespace foreflow::cli

@@ -10,7 +10,7 @@ std::vector<FileUse> result_files(const Arguments& arguments);
 /// The same, with `-o`, and with the inputs and graphs that the command reads.
 std::vector<FileUse> all_files(const Arguments& arguments);
 
-/// Writes a file whole or not at all.
-void write_file(const std::string& path, std::string_view content);
+/// Whether one of them is written to standard output.
+bool takes_stdout(const std::vector<FileUse>& files);
 
 }  // namespace foreflow::cli
