@@ -7,5 +7,6 @@ find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(audio REQUIRED IMPORTED_TARGET sndfile soxr portaudio-2.0)
+pkg_check_modules(audio REQUIRED IMPORTED_TARGET
+                  sndfile flac libmpg123 ogg opus vorbis samplerate soxr portaudio-2.0)
 find_library(LIBCSV csv REQUIRED)

@@ -8,13 +8,14 @@
 
 #include "framework/base/descriptor.hpp"
 #include "framework/base/text.hpp"
+#include "framework/io/sound_signature.hpp"
 
 namespace foreflow::jobs {
 namespace {
 
-/// The first bytes of a file or pipe, which stay in it.
+/// The first bytes of a file, or those that have reached a pipe. They stay in it.
 std::string peek(int descriptor) {
-  std::array<char, 4> start{};
+  std::string start(io::mpeg_run_size, '\0');
   std::array<int, 2> ends{};
   ssize_t count = pread(descriptor, start.data(), start.size(), 0);
   if (count < 0 && pipe2(ends.data(), O_CLOEXEC) == 0) {
@@ -24,7 +25,28 @@ std::string peek(int descriptor) {
       count = read(reading.get(), start.data(), start.size());
     }
   }
-  return {start.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+  start.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  return start;
+}
+
+bool is_a_line_of_text(std::string_view bytes) {
+  return bytes.find_first_of("\r\n") != std::string::npos &&
+         bytes.find_first_of(std::string_view("\0\xFF", 2)) == std::string::npos;
+}
+
+bool starts_with_sound(int descriptor) {
+  // A pipe may need a moment to bring enough to tell by.
+  constexpr int most_waits = 2000 / patience_ms;
+  bool may_grow = lseek(descriptor, 0, SEEK_CUR) < 0;
+  for (int waits = 0;; ++waits) {
+    const std::string start = peek(descriptor);
+    if (io::begins_as_sound(start)) return true;
+    if (!may_grow || start.empty() || start.size() == io::mpeg_run_size ||
+        is_a_line_of_text(start)) {
+      return false;
+    }
+    may_grow = !ready(descriptor, POLLHUP) && waits < most_waits;
+  }
 }
 
 bool holds_audio(const std::string& input) {
@@ -32,12 +54,8 @@ bool holds_audio(const std::string& input) {
   std::error_code ignored;
   // Opening a named pipe just to look would end its writer.
   if (std::filesystem::is_fifo(input, ignored) && !input.starts_with("/dev/")) return false;
-  const std::string start = peek(
+  return starts_with_sound(
       input == "-" ? STDIN_FILENO : Descriptor(open(input.c_str(), O_RDONLY | O_CLOEXEC)).get());
-  static constexpr std::array signatures{"RIFF", "RIFX",  "RF64",  "fLaC",  "OggS",    "FORM",
-                                         ".snd", "ID3\2", "ID3\3", "ID3\4", "\xFF\xFB"};
-  return std::ranges::any_of(signatures,
-                             [&](const char* signature) { return start.starts_with(signature); });
 }
 
 }  // namespace

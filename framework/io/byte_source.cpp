@@ -34,6 +34,8 @@ bool ByteSource::fill() {
     fail("cannot read {}: {}", name_, system_error_text());
   }
   end_ += static_cast<std::size_t>(count);
+  begin_ = std::min(to_pass_over_, end_);
+  to_pass_over_ -= begin_;
   ended_ = count == 0;
   return !ended_;
 }
@@ -41,6 +43,27 @@ bool ByteSource::fill() {
 bool ByteSource::require(std::size_t count) {
   while (buffered().size() < count && !ended_) fill();
   return buffered().size() >= count;
+}
+
+std::string_view ByteSource::peek(std::size_t count) {
+  while (buffered().size() < count && !ended_) {
+    if (!fill() && !ended_) throw Stalled();
+  }
+  return buffered();
+}
+
+std::optional<std::size_t> ByteSource::remaining() const {
+  if (!size_) return std::nullopt;
+  return *size_ - std::min(*size_, consumed_);
+}
+
+std::string ByteSource::tail(std::size_t count) const {
+  const std::size_t size = size_.value_or(0);
+  std::string bytes(std::min(count, size), '\0');
+  const ssize_t got =
+      pread(descriptor_.get(), bytes.data(), bytes.size(), static_cast<off_t>(size - bytes.size()));
+  bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(got, 0)));
+  return bytes;
 }
 
 Descriptor ByteSource::whole_file() {

@@ -47,6 +47,29 @@ std::size_t bytes_per_sample(Encoding encoding) {
   return sizes[static_cast<std::size_t>(encoding)];
 }
 
+Precision Precision::of(Encoding encoding) {
+  constexpr std::array significant{53, 24, 16, 24, 32, 8};
+  return {significant[static_cast<std::size_t>(encoding)], is_floating(encoding)};
+}
+
+void Precision::include(Precision other) {
+  bits = std::max(bits, other.bits);
+  floating = floating || other.floating;
+}
+
+Encoding Precision::encoding() const {
+  if (floating) return bits <= 24 ? Encoding::f32 : Encoding::f64;
+  if (bits <= 16) return Encoding::s16;
+  return bits <= 24 ? Encoding::s24 : Encoding::s32;
+}
+
+void swap_bytes(Encoding encoding, std::span<char> bytes) {
+  const std::size_t size = bytes_per_sample(encoding);
+  for (std::size_t at = 0; at < bytes.size(); at += size) {
+    std::ranges::reverse(bytes.subspan(at, size));
+  }
+}
+
 void decode(Encoding encoding, std::string_view bytes, std::span<double> samples) {
   const auto real = [](double sample) { return admit(sample); };
   const auto fraction = [](std::int32_t sample) { return sample * 0x1p-31; };

@@ -15,6 +15,24 @@ enum class Encoding : std::uint8_t { f64, f32, s16, s24, s32, u8 };
 /// From its name, such as "s16".
 Encoding encoding_named(std::string_view name);
 std::size_t bytes_per_sample(Encoding encoding);
+inline bool is_floating(Encoding encoding) {
+  return encoding <= Encoding::f32;
+}
+
+/// How finely samples are stored.
+struct Precision {
+  int bits = 0;  ///< significant bits; 0 where there is no such number, as in MP3
+  bool floating = false;
+
+  static Precision of(Encoding encoding);
+  /// Becomes fine enough for `other` too.
+  void include(Precision other);
+  /// The smallest encoding that holds such samples, from `s16` up.
+  [[nodiscard]] Encoding encoding() const;
+};
+
+/// Turns little-endian samples into big-endian ones, or back.
+void swap_bytes(Encoding encoding, std::span<char> bytes);
 
 /// `bytes` must hold as many samples as `samples` has room for.
 void decode(Encoding encoding, std::string_view bytes, std::span<double> samples);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "framework/base/error.hpp"
+#include "framework/io/encoding.hpp"
 
 namespace foreflow::io {
 
@@ -24,11 +25,12 @@ class FrameReader {
 
   std::size_t channels = 1;
   double rate = 0;
-  std::optional<std::size_t> frames;
+  std::optional<std::size_t> frames;  ///< may be an estimate
+  Precision precision;
   bool piped = false;
 };
 
-/// Reads a sound file of any format that libsndfile knows. PCM WAV is read as it arrives.
+/// Reads a sound file, or several that were joined end to end. Waits for the header.
 std::unique_ptr<FrameReader> open_audio(const std::string& path, const Location& named_at);
 
 /// Keeps one channel, counted from 0.

@@ -13,6 +13,7 @@ class RawFormat {
                 "Little-endian samples, with the channels of a frame side by side.",
                 {"f64", "f32", "s16", "s24", "s32"}) {}
   Encoding operator*() const { return encoding_named(*choice_); }
+  [[nodiscard]] bool given() const { return choice_.given(); }
 
  private:
   Choice choice_;

@@ -6,12 +6,10 @@
 
 namespace foreflow::io {
 
-/// Frames of uncompressed samples, each delivered as soon as it is whole.
-class RawReader : public FrameReader {
+/// Frames of bare samples, each delivered as soon as it is whole.
+class RawReader final : public FrameReader {
  public:
-  /// Reads `promised` frames, or else to the end.
-  RawReader(ByteSource bytes, Encoding encoding, std::size_t channel_count,
-            std::optional<std::size_t> promised = std::nullopt);
+  RawReader(ByteSource bytes, Encoding encoding, std::size_t channel_count);
 
   std::optional<std::size_t> read(std::span<double> samples) override;
   /// Whether `read` can deliver without taking more input.
@@ -22,7 +20,6 @@ class RawReader : public FrameReader {
   ByteSource bytes_;
   Encoding encoding_;
   std::size_t frame_bytes_;
-  std::optional<std::size_t> promised_;
   std::size_t delivered_ = 0;
   std::string warning_;
 };

@@ -10,4 +10,4 @@ nodes:
   residual:  {type: dequantiser, in: code, bits: $bits}
   predictor: {type: $predictor, in: decoded}
   decoded:   {type: add, in: [predictor, residual]}
-  sound:     {type: audio_out, in: decoded, path: $output}
+  sound:     {type: audio_out, in: decoded, path: $output, format: s16}

@@ -13,4 +13,4 @@ nodes:
   decoded:   {type: add, in: [predictor, code.value]}
   quality:   {type: snr, target: speech, estimate: decoded}
   codes:     {type: csv_out, in: code, path: $codes}
-  sound:     {type: audio_out, in: decoded, path: $output}
+  sound:     {type: audio_out, in: decoded, path: $output, format: s16}

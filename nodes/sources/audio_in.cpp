@@ -1,3 +1,4 @@
+#include "framework/io/input_precision.hpp"
 #include "framework/io/raw_format.hpp"
 #include "framework/io/sound/resampler.hpp"
 #include "framework/node/catalog.hpp"
@@ -10,6 +11,7 @@ class AudioIn final : public ReaderSource {
  public:
   void configure() override {
     reader_ = io::open_audio(path, path.where());
+    io::input_precision(*context.environment).include(reader_->precision);
     if (channel > reader_->channels) {
       refuse(channel.where(), "'{}' has no channel {}; choose one from 1 to {}", *path, *channel,
              reader_->channels);

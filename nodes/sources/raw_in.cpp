@@ -1,3 +1,4 @@
+#include "framework/io/input_precision.hpp"
 #include "framework/io/raw_format.hpp"
 #include "framework/io/raw_reader.hpp"
 #include "framework/node/catalog.hpp"
@@ -12,6 +13,8 @@ class RawIn final : public ReaderSource {
     reader_ =
         std::make_unique<io::RawReader>(io::ByteSource(path, path.where()), *format, channels);
     reader_->rate = rate;
+    if (format.given())
+      io::input_precision(*context.environment).include(io::Precision::of(*format));
   }
 
  private:

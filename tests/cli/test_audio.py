@@ -1,41 +1,13 @@
 """Sound files, checked against SoX and Python's own reader."""
 
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ..support.program import CLIP, foreflow, gain, graph, read_wav, refusal, summary, write_wav
-
-SPEECH = read_wav(CLIP) / 32768
-
-
-def sox(*words, **options):
-    return subprocess.run(["sox", "-D", *words], check=True, capture_output=True, **options).stdout
-
-
-def read(path, settings="", **options):
-    done = foreflow(
-        "run",
-        graph(
-            f"x: {{type: audio_in, path: '{path}'{settings}}}",
-            "y: {type: raw_out, in: x, path: '-'}",
-        ),
-        **options,
-    )
-    return np.frombuffer(done.stdout), done.stderr
-
-
-def copy(source, destination, settings=""):
-    return summary(
-        "run",
-        graph(
-            f"x: {{type: audio_in, path: {source}}}",
-            f"y: {{type: audio_out, in: x, path: {destination}{settings}}}",
-        ),
-    )
+from ..support.sound import SPEECH, copy, read, sox
 
 
 @pytest.mark.parametrize(
@@ -51,6 +23,16 @@ def copy(source, destination, settings=""):
         "-B a.wav",
         "a.flac",
         "a.aiff",
+        "-b 8 a.aiff",
+        "-b 24 a.aifc",
+        "-e float a.aifc",
+        "-e a-law a.wav",
+        "-e ima-adpcm a.wav",
+        "a.au",
+        "-e u-law a.au",
+        "-e float -b 64 a.au",
+        "a.caf",
+        "a.w64",
     ],
 )
 @pytest.mark.parametrize("piped", [False, True])
@@ -77,7 +59,7 @@ def test_lossy_formats(name):
     assert "warning" not in messages
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.mp3", "a.aiff"])
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3", "a.aiff", "a.au"])
 def test_truncation_is_reported(name):
     copy(CLIP, name)
     whole = Path(name).read_bytes()
@@ -85,7 +67,7 @@ def test_truncation_is_reported(name):
     assert "truncated" in read(name)[1]
 
 
-@pytest.mark.parametrize("size", [0, 0x7FFFF000, 0x80000000, 0xFFFFFFFF])
+@pytest.mark.parametrize("size", [0, 0x7FFF0000, 0x7FFFF000, 0x80000000, 0xFFFFFFFF])
 def test_piped_wav_is_read_to_its_end(size):
     data = Path(CLIP).read_bytes()
     samples, messages = read("-", stdin=data[:40] + struct.pack("<I", size) + data[44:])

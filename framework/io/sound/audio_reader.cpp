@@ -1,108 +1,148 @@
-#include <algorithm>
-#include <array>
-#include <sstream>
-
-#include "framework/io/sound/sndfile_handle.hpp"
-#include "framework/io/sound/wav_reader.hpp"
-#include "framework/node/port.hpp"
+#include "framework/io/mpeg_frame.hpp"
+#include "framework/io/sound/decoders.hpp"
+#include "framework/io/sound_signature.hpp"
 
 namespace foreflow::io {
 namespace {
 
-class SndfileReader final : public FrameReader {
+std::unique_ptr<FrameReader> open_part(Container container, ByteSource& bytes) {
+  switch (container) {
+    case Container::wav:
+      return open_wav(bytes);
+    case Container::aiff:
+      return open_aiff(bytes);
+    case Container::au:
+      return open_au(bytes);
+    case Container::flac:
+      return open_flac(bytes);
+    case Container::ogg:
+      return open_ogg(bytes);
+    case Container::mpeg:
+      return open_mpeg(bytes);
+    case Container::other:
+      break;
+  }
+  return nullptr;
+}
+
+/// Reads a sound file, and then any others that were appended to it, as by `cat`.
+class AudioReader final : public FrameReader {
  public:
-  SndfileReader(const Descriptor& descriptor, std::string name) : name_(std::move(name)) {
-    SF_INFO info{};
-    std::string problem;
-    file_ = open_sndfile(descriptor.get(), SFM_READ, info, problem);
-    if (!file_) {
-      refuse({name_}, "cannot read this as sound: {} Use WAV, FLAC, Ogg, MP3 or AIFF.", problem);
+  explicit AudioReader(ByteSource bytes) : bytes_(std::move(bytes)) {
+    while (!part_) {
+      try {
+        open_first_part();
+      } catch (const Stalled&) {  // NOLINT(bugprone-empty-catch): the header is worth waiting for
+      }
     }
-    channels = static_cast<std::size_t>(info.channels);
-    rate = info.samplerate;
-    if (info.frames != SF_COUNT_MAX) frames = info.frames;
-    // An Ogg file without its last page has no length.
-    truncated_ = !frames || log_says_truncated();
+    channels = part_->channels;
+    rate = part_->rate;
+    frames = part_->frames;
+    precision = part_->precision;
+    piped = !bytes_.size();
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
-    const auto wanted = static_cast<sf_count_t>(samples.size() / channels);
-    const auto count =
-        static_cast<std::size_t>(sf_readf_double(file_.get(), samples.data(), wanted));
-    std::ranges::transform(samples.first(count * channels), samples.begin(), admit);
-    delivered_ += count;
-    if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (count == 0 && delivered_ < frames)) {
-      truncated_ = true;
+    try {
+      while (part_ || open_next_part()) {
+        const std::size_t count = part_->read(samples).value_or(0);
+        delivered_ += count;
+        if (count > 0) return count;
+        if (damage_.empty()) damage_ = part_->warning();
+        part_.reset();
+      }
+      return 0;
+    } catch (const Stalled&) {
+      return std::nullopt;
     }
-    return count;
   }
 
   [[nodiscard]] std::string warning() const override {
-    if (!truncated_) return "";
-    return fmt::format("'{}' is truncated or damaged; {} frames were read", name_, delivered_);
+    // Tagging programs leave a little of all sorts at the end of a file.
+    constexpr std::size_t most_harmless_junk = 1024;
+    if (!damage_.empty()) return damage_;
+    if (part_ && !part_->warning().empty()) return part_->warning();
+    if (junk_before_sound_ == 0 && junk_ <= most_harmless_junk) return "";
+    return fmt::format("'{}' is damaged: {} bytes that are not sound were skipped", bytes_.name(),
+                       junk_before_sound_ + junk_);
   }
 
  private:
-  /// For chunked formats, libsndfile shortens the length and says so only in its log.
-  [[nodiscard]] bool log_says_truncated() const {
-    std::array<char, 8192> log{};
-    sf_command(file_.get(), SFC_GET_LOG_INFO, log.data(), log.size());
-    std::istringstream lines(log.data());
-    for (std::string line; std::getline(lines, line);) {
-      const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size"))) {
-        return true;
+  void open_first_part() {
+    if (bytes_.consumed() > 0 || starts_with_sound()) {
+      const auto container = find_part();
+      if (!container)
+        refuse({bytes_.name()}, "this holds no sound; use WAV, FLAC, Ogg, MP3 or AIFF");
+      part_ = open_part(*container, bytes_);
+    }
+    if (part_) return;
+    if (bytes_.consumed() > 0 && !bytes_.size()) refuse_encoding();
+    part_ = open_with_sndfile(bytes_);
+    took_everything_ = true;
+  }
+
+  bool open_next_part() {
+    const auto container = took_everything_ ? std::nullopt : find_part();
+    if (!container) return false;
+    part_ = open_part(*container, bytes_);
+    if (!part_) refuse_encoding();
+    if (part_->channels == channels && part_->rate == rate) return true;
+    refuse(
+        {bytes_.name()},
+        "after {} frames it changes from {}-channel sound at {} Hz to {}-channel sound at {} Hz; "
+        "read the parts one by one, or convert them before joining them",
+        delivered_, channels, rate, part_->channels, part_->rate);
+  }
+
+  bool starts_with_sound() {
+    std::string_view start = bytes_.peek(signature_size);
+    if (start.empty()) refuse({bytes_.name()}, "this is empty, so it is not a sound file");
+    while (!begins_as_sound(start)) {
+      if (start.size() >= mpeg_run_size || bytes_.ended()) return false;
+      start = bytes_.peek(start.size() + 1);
+    }
+    return true;
+  }
+
+  /// Passes over everything before the next sound file.
+  std::optional<Container> find_part() {
+    while (true) {
+      const std::string_view next = bytes_.peek(signature_size);
+      if (next.empty()) return std::nullopt;
+      if (const auto container = container_of(next)) {
+        junk_before_sound_ += std::exchange(junk_, 0);
+        return container;
+      }
+      if (MpegFrame::at(next) && next.size() < mpeg_run_size && !bytes_.ended()) {
+        bytes_.peek(next.size() + 1);
+      } else if (const std::size_t size = filler_size(next)) {
+        bytes_.consume(size);
+      } else {
+        bytes_.consume(1);
+        ++junk_;
       }
     }
-    return false;
   }
 
-  std::string name_;
-  SndfileHandle file_{nullptr, sf_close};
+  [[noreturn]] void refuse_encoding() const {
+    refuse({bytes_.name()},
+           "the sound at byte {} is of a kind that can be read only as a file of its own",
+           bytes_.consumed());
+  }
+
+  ByteSource bytes_;
+  std::unique_ptr<FrameReader> part_;
+  bool took_everything_ = false;
   std::size_t delivered_ = 0;
-  bool truncated_ = false;
-};
-
-class OneChannel final : public FrameReader {
- public:
-  OneChannel(std::unique_ptr<FrameReader> all, std::size_t channel)
-      : all_(std::move(all)),
-        channel_(channel),
-        buffer_(std::max<std::size_t>(all_->channels, 1 << 14)) {
-    rate = all_->rate;
-    frames = all_->frames;
-    piped = all_->piped;
-  }
-
-  std::optional<std::size_t> read(std::span<double> samples) override {
-    const std::size_t width = all_->channels;
-    const auto count =
-        all_->read({buffer_.data(), std::min(samples.size(), buffer_.size() / width) * width});
-    for (std::size_t n = 0; n < count.value_or(0); ++n) {
-      samples[n] = buffer_[(n * width) + channel_];
-    }
-    return count;
-  }
-
-  [[nodiscard]] std::string warning() const override { return all_->warning(); }
-
- private:
-  std::unique_ptr<FrameReader> all_;
-  std::size_t channel_;
-  std::vector<double> buffer_;
+  std::string damage_;
+  std::size_t junk_before_sound_ = 0;
+  std::size_t junk_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<FrameReader> open_audio(const std::string& path, const Location& named_at) {
-  ByteSource bytes(path, named_at);
-  if (!bytes.require(1)) refuse({bytes.name()}, "this is empty, so it is not a sound file");
-  if (auto wav = open_plain_wav(bytes)) return wav;
-  return std::make_unique<SndfileReader>(bytes.whole_file(), bytes.name());
-}
-
-std::unique_ptr<FrameReader> one_channel(std::unique_ptr<FrameReader> reader, std::size_t channel) {
-  return std::make_unique<OneChannel>(std::move(reader), channel);
+  return std::make_unique<AudioReader>(ByteSource(path, named_at));
 }
 
 }  // namespace foreflow::io

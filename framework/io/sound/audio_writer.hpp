@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <memory>
-#include <optional>
 
 #include "framework/io/encoding.hpp"
 #include "framework/io/output_file.hpp"
@@ -16,7 +14,7 @@ struct AudioFormat {
   double rate;
 };
 
-/// Puts frames into a sound file.
+/// Puts frames into a sound file, which may be a pipe.
 class AudioWriter {
  public:
   AudioWriter() = default;
@@ -29,18 +27,17 @@ class AudioWriter {
   [[nodiscard]] virtual const Clipper& clipper() const = 0;
 };
 
+/// Whether such a file ignores the `encoding`.
+bool is_lossy(std::string_view extension);
+
+/// The encoding that keeps the most of `precision` in such a file.
+Encoding encoding_for(Precision precision, std::string_view extension);
+
 /// Refuses a format that cannot be written.
 void check_format(const AudioFormat& format, const Location& where);
 
-/// WAV that is valid after every `write`, becomes RF64 past 4 GiB, and can go into a pipe.
-/// libsndfile offers each of those, but not all in one file.
-std::unique_ptr<AudioWriter> make_wav_writer(OutputFile& file, const AudioFormat& format,
-                                             std::size_t block);
-
-/// The header of such a file; a pipe has no `data_bytes`.
-std::array<char, 80> wav_header(const AudioFormat& format, std::optional<std::uint64_t> data_bytes);
-
-/// Any other format.
-std::unique_ptr<AudioWriter> make_sndfile_writer(OutputFile& file, const AudioFormat& format);
+/// `block` is the most frames in one `write`.
+std::unique_ptr<AudioWriter> make_audio_writer(OutputFile& file, const AudioFormat& format,
+                                               std::size_t block);
 
 }  // namespace foreflow::io

@@ -20,6 +20,7 @@ class ResampledReader final : public FrameReader {
         buffer_(chunk_frames * original_->channels) {
     channels = original_->channels;
     rate = new_rate;
+    precision = original_->precision;
     piped = original_->piped;
     if (const auto count = original_->frames) {
       frames = static_cast<std::size_t>(static_cast<double>(*count) * rate / original_->rate);

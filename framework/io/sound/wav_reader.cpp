@@ -1,139 +1,106 @@
-#include "framework/io/sound/wav_reader.hpp"
+#include <array>
 
-#include <cmath>
-#include <cstring>
-
-#include "framework/io/raw_reader.hpp"
+#include "framework/io/byte_order.hpp"
+#include "framework/io/mpeg_frame.hpp"
+#include "framework/io/sound/decoders.hpp"
+#include "framework/io/sound/pcm_reader.hpp"
 
 namespace foreflow::io {
 namespace {
 
-constexpr std::size_t longest_header = 64 << 20;
-
-template <class Integer>
-std::size_t field(std::string_view bytes, std::size_t offset) {
-  Integer value = 0;
-  if (offset + sizeof value <= bytes.size()) std::memcpy(&value, &bytes[offset], sizeof value);
-  return value;
-}
-
+/// The `fmt ` chunk.
 struct Format {
+  enum Tag : std::uint16_t {
+    pcm = 1,
+    ieee_float = 3,
+    a_law = 6,
+    mu_law = 7,
+    mpeg = 0x50,
+    mp3 = 0x55,
+    extensible = 0xFFFE
+  };
+
   explicit Format(std::string_view chunk)
-      : tag(field<std::uint16_t>(chunk, 0)),
-        channels(field<std::uint16_t>(chunk, 2)),
-        rate(field<std::uint32_t>(chunk, 4)),
-        frame_bytes(field<std::uint16_t>(chunk, 12)),
-        bits(field<std::uint16_t>(chunk, 14)),
+      : tag(little_endian(chunk, 0, 2)),
+        channels(little_endian(chunk, 2, 2)),
+        rate(little_endian(chunk, 4, 4)),
+        frame_bytes(little_endian(chunk, 12, 2)),
+        bits(little_endian(chunk, 14, 2)),
         valid_bits(bits) {
-    if (tag != 0xFFFE) return;  // WAVE_FORMAT_EXTENSIBLE
-    tag = field<std::uint16_t>(chunk, 24);
-    if (const std::size_t valid = field<std::uint16_t>(chunk, 18)) valid_bits = valid;
+    if (tag != extensible) return;
+    tag = little_endian(chunk, 24, 2);
+    if (const std::size_t valid = little_endian(chunk, 18, 2)) valid_bits = valid;
   }
 
   [[nodiscard]] std::optional<Encoding> encoding() const {
     constexpr std::array integers{Encoding::u8, Encoding::s16, Encoding::s24, Encoding::s32};
-    if (tag == 1 && bits >= 1 && bits <= 32) return integers[(bits - 1) / 8];
-    if (tag == 3 && (bits == 32 || bits == 64)) return bits == 32 ? Encoding::f32 : Encoding::f64;
+    if (tag == pcm && bits >= 1 && bits <= 32) return integers[(bits - 1) / 8];
+    if (tag == ieee_float && bits == 32) return Encoding::f32;
+    if (tag == ieee_float && bits == 64) return Encoding::f64;
+    if (tag == a_law || tag == mu_law) return Encoding::u8;
     return std::nullopt;
   }
 
   std::size_t tag, channels, rate, frame_bytes, bits, valid_bits;
 };
 
-/// 24 bits in 4 bytes belong at the top. Some writers put them at the bottom, under the same
-/// header.
-class PaddedReader final : public RawReader {
- public:
-  PaddedReader(ByteSource bytes, std::size_t channel_count, std::optional<std::size_t> promised,
-               std::string name)
-      : RawReader(std::move(bytes), Encoding::s32, channel_count, promised),
-        name_(std::move(name)) {}
-
-  std::optional<std::size_t> read(std::span<double> samples) override {
-    const auto count = RawReader::read(samples);
-    for (const double sample : samples.first(count.value_or(0) * channels)) {
-      if (sample * 0x1p23 == std::floor(sample * 0x1p23)) continue;
-      refuse({name_},
-             "its 24-bit samples are padded to 4 bytes, but the padding is not zero, so "
-             "their level is ambiguous; save it again as plain 24-bit or 32-bit WAV");
-    }
-    return count;
-  }
-
- private:
-  std::string name_;
-};
-
-/// A writer that could not go back to its header leaves 0 or a huge number there.
-bool is_real_length(std::size_t declared, std::size_t riff_size,
-                    std::optional<std::size_t> file_size) {
-  constexpr std::size_t two_gib = std::size_t{1} << 31;
-  constexpr std::size_t slack = 1 << 16;
-  if (file_size == riff_size + 8) return true;
-  if (file_size > (2 * two_gib) + slack) return false;
-  return declared != 0 && (declared + slack - 1) % two_gib >= slack;
-}
-
-/// What the chunks before the samples say.
-struct Header {
+/// Goes through the chunks before the samples, and notes the sizes in `layout`.
+std::optional<Format> peek_header(ByteSource& bytes, PcmLayout& layout) {
   std::optional<Format> format;
+  std::string long_sizes;
   std::size_t size = 0;
-  std::optional<std::size_t> data_size;  ///< if the writer knew it
-};
-
-/// Consumes nothing.
-std::optional<Header> peek_header(ByteSource& bytes) {
-  const auto text = [&](std::size_t offset) { return bytes.buffered().substr(offset, 4); };
-  if (!bytes.require(12) || text(8) != "WAVE") return std::nullopt;
-  const bool rf64 = text(0) == "RF64";
-  if (text(0) != "RIFF" && !rf64) return std::nullopt;
-
-  Header header;
-  std::size_t long_size = 0;
-  std::size_t size = 0;
-  std::size_t offset = 12;
-  for (;; offset += 8 + size + (size % 2)) {
-    if (offset > longest_header || !bytes.require(offset + 8)) return std::nullopt;
-    size = field<std::uint32_t>(bytes.buffered(), offset + 4);
-    if (text(offset) == "data") break;
-    if (size > longest_header || !bytes.require(offset + 8 + size)) return std::nullopt;
-    const std::string_view chunk = bytes.buffered().substr(offset + 8, size);
-    if (text(offset) == "fmt ") header.format.emplace(chunk);
-    if (text(offset) == "ds64") long_size = field<std::uint64_t>(chunk, 8);
+  for (std::size_t at = 12; at <= longest_header; at += 8 + size + (size % 2)) {
+    const std::string_view header = bytes.peek(at + 8);
+    if (header.size() < at + 8) break;
+    const std::string name(header.substr(at, 4));
+    size = little_endian(header, at + 4, 4);
+    if (name == "data") {
+      layout.header_size = at + 8;
+      layout.file_size = 8 + little_endian(header, 4, 4);
+      if (!header.starts_with("RF64")) {
+        layout.data_size = real_size(size, layout.file_size, bytes);
+      } else if (const std::size_t long_size = little_endian(long_sizes, 8, 8)) {
+        layout.file_size = 8 + little_endian(long_sizes, 0, 8);
+        layout.data_size = long_size;
+      }
+      return format;
+    }
+    if (size > longest_header) break;
+    const std::string_view chunk = bytes.peek(at + 8 + size).substr(at + 8, size);
+    if (name == "fmt ") format.emplace(chunk);
+    if (name == "ds64") long_sizes = chunk;
   }
-  header.size = offset + 8;
-  if (rf64 && long_size != 0) header.data_size = long_size;
-  if (!rf64 && is_real_length(size, field<std::uint32_t>(bytes.buffered(), 4), bytes.size())) {
-    header.data_size = size;
-  }
-  return header;
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::unique_ptr<FrameReader> open_plain_wav(ByteSource& bytes) {
-  const std::optional<Header> header = peek_header(bytes);
-  if (!header) return nullptr;
-  const std::optional<Format>& format = header->format;
-  const auto encoding = format ? format->encoding() : std::nullopt;
-  if (!format || !encoding || format->channels == 0 || format->rate == 0) return nullptr;
-  if (format->frame_bytes != format->channels * bytes_per_sample(*encoding)) {
+std::unique_ptr<FrameReader> open_wav(ByteSource& bytes) {
+  PcmLayout layout;
+  const std::optional<Format> format = peek_header(bytes, layout);
+  if (!format) return nullptr;
+  if ((format->tag == Format::mpeg || format->tag == Format::mp3) &&
+      MpegFrame::at(
+          bytes.peek(layout.header_size + MpegFrame::longest).substr(layout.header_size))) {
+    bytes.consume(layout.header_size);
+    return open_mpeg(bytes);
+  }
+  const std::optional<Encoding> encoding = format->encoding();
+  if (!encoding) return nullptr;
+  if (format->channels > 0 &&
+      format->frame_bytes != format->channels * bytes_per_sample(*encoding)) {
     refuse({bytes.name()},
            "its header gives {} bytes to a frame of {} {}-bit samples, so their "
            "padding is ambiguous; save it again as plain PCM WAV",
            format->frame_bytes, format->channels, format->bits);
   }
-
-  std::optional<std::size_t> frames;
-  if (header->data_size) frames = *header->data_size / format->frame_bytes;
-  bytes.consume(header->size);
-  const std::string name = bytes.name();
-  std::unique_ptr<FrameReader> reader =
-      encoding == Encoding::s32 && format->valid_bits <= 24
-          ? std::make_unique<PaddedReader>(std::move(bytes), format->channels, frames, name)
-          : std::make_unique<RawReader>(std::move(bytes), *encoding, format->channels, frames);
-  reader->rate = static_cast<double>(format->rate);
-  return reader;
+  layout.encoding = *encoding;
+  if (format->tag == Format::a_law) layout.byte = PcmLayout::Byte::a_law;
+  if (format->tag == Format::mu_law) layout.byte = PcmLayout::Byte::mu_law;
+  layout.padded = encoding == Encoding::s32 && format->valid_bits <= 24;
+  layout.channels = format->channels;
+  layout.rate = static_cast<double>(format->rate);
+  return open_pcm(bytes, layout);
 }
 
 }  // namespace foreflow::io
