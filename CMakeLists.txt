@@ -35,15 +35,12 @@ target_link_libraries(foreflow
   PUBLIC fmt::fmt
   PRIVATE Boost::headers Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json yaml-cpp
           PkgConfig::audio ${LIBCSV} Threads::Threads ${CMAKE_DL_LIBS})
+# Whatever does arithmetic on every sample.
 file(GLOB hot_sources CONFIGURE_DEPENDS
-  framework/simd/*.cpp framework/learn/*.cpp framework/threads/crew.cpp framework/io/encoding.cpp
-  nodes/*/*_model.cpp nodes/linear/linear_variants.cpp nodes/cern/basis.cpp nodes/cern/normaliser.cpp
-  nodes/cern/poles.cpp nodes/echo/delay_finder.cpp nodes/math/*.cpp nodes/sources/signal.cpp)
+  framework/simd/*.cpp framework/learn/*.cpp framework/io/encoding.cpp nodes/*/*_model.cpp nodes/math/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(foreflow PRIVATE ${common_headers})
-# Kernels are compiled for AVX-512, AVX2 and the baseline.
-target_compile_definitions(foreflow PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_compile_definitions(foreflow PRIVATE ${highway_targets})
 
 file(GLOB library_graphs CONFIGURE_DEPENDS graphs/library/*.yaml)
 foreflow_embed(foreflow library_graphs ${library_graphs})

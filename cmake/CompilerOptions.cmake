@@ -6,6 +6,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Results must not depend on where the compiler happens to fuse a multiply and an add, so the
 # kernels say where.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+# Kernels are compiled for AVX-512, AVX2, NEON and plain scalars, whatever else Highway offers. It
+# falls back on scalars when told that its emulated vectors are broken.
+if(hwy_VERSION VERSION_GREATER_EQUAL 1.0.4)
+  set(neon HWY_NEON_WITHOUT_AES)
+else()
+  set(neon HWY_NEON)
+endif()
+set(highway_targets "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|${neon}|HWY_SCALAR)" HWY_BROKEN_EMU128=1)
 # Boost 1.74's coroutine support does not compile as C++20.
 add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADERS)
 

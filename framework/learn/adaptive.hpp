@@ -12,26 +12,38 @@ inline constexpr Rules variance_rules{.min = 1e-60, .max = 1e60};
 inline constexpr Rules leakage_rules{.preset = "0", .min = 0, .max = 1, .live = true};
 inline constexpr std::string_view leakage_help = "The weights shrink by this fraction each frame.";
 
-/// What a trainer costs for `weights` weights and `terms` errors in each frame.
-inline Demand training_demand(dsp::Rule rule, double weights, double terms) {
-  if (rule != dsp::Rule::gauss_newton) return {terms * (2 + (0.08 * weights)), 2 * weights};
-  return {terms * (12 + (0.06 * weights * weights)), (weights + 8) * (weights + 8)};
-}
+inline constexpr std::string_view base_help =
+    "Another prediction of `in`. This node then predicts what that leaves, and adds it.";
+
+/// With no scaling the signal's units are unknown, so a variance is capped only when it has grown
+/// by this factor, which a well-conditioned run never does.
+inline constexpr double unscaled_variance_growth = 1e8;
+
+/// What a trainer costs for `weights` weights and `terms` errors in each frame. The times here and
+/// in the nodes are rough fits to docs/speed.md.
+Demand training_demand(dsp::Rule rule, double weights, double terms);
+
+/// The training of `nsg`. `usual` is the default of `regularization`.
+dsp::Training nsg_training(double step, Number& regularization, double usual, double leakage,
+                           bool scaled);
 
 /// A node around a `dsp::Model`. It has the ports and controls that all predictors share.
 class Adaptive : public Phased<Adaptive> {
  public:
-  void prepare() final { model_ = make_model(); }
-  void predict(std::size_t n) { model_->predict(streams(), n); }
-  void learn(std::size_t n) { model_->learn(streams(), n); }
-  void run(std::size_t frames) final { model_->run(streams(), frames); }
-  void retune() final { model_->tune(current_training()); }
-  void use_threads(std::size_t count, bool insist) final { model_->use_threads(count, insist); }
-  void state(Archive& archive) final { model_->state(archive); }
+  Adaptive(const Adaptive&) = delete;
+  Adaptive& operator=(const Adaptive&) = delete;
+  ~Adaptive() override;
 
-  void report(Report& report) override {
-    if (report.detail != Report::Detail::figures) model_->describe(report.traces);
-  }
+  void check() const override;
+  [[nodiscard]] Demand demand() const final;
+  void prepare() final;
+  void use_threads(std::size_t count, bool insist) final;
+  void predict(std::size_t n);
+  void learn(std::size_t n);
+  void run(std::size_t frames) final;
+  void retune() final { model_->tune(training()); }
+  void state(Archive& archive) final { model_->state(archive); }
+  void report(Report& report) override;
 
   [[nodiscard]] std::optional<Claim> claim() const override {
     return Claim{.target = &truth(), .prediction = &out};
@@ -39,31 +51,37 @@ class Adaptive : public Phased<Adaptive> {
   [[nodiscard]] bool channelwise() const final { return &truth() == &in; }
 
  protected:
-  Adaptive(std::string_view input_help, Phase input_phase)
-      : in(this, "in", input_help, {.phase = input_phase}) {}
+  /// The inputs that a node declares besides `in`. They mean what they do in `dsp::Streams`.
+  struct Ports {
+    const Input* target = nullptr;
+    const Input* base = nullptr;
+    const Input* upstream = nullptr;
+  };
 
-  /// The port that is predicted.
-  [[nodiscard]] virtual const Input& truth() const { return in; }
+  Adaptive(std::string_view input_help, Phase input_phase, Ports ports);
+
+  /// Of one output channel, computed alone.
+  [[nodiscard]] virtual Demand channel_demand() const = 0;
+  /// Whether channels are better computed side by side in SIMD lanes. Those of a large model are
+  /// not: each fills the vectors by itself, and together they would not stay in the cache.
+  [[nodiscard]] virtual bool suits_lanes() const { return false; }
   /// Of all channels together.
   [[nodiscard]] virtual std::size_t weight_count() const = 0;
-  virtual dsp::Training training() = 0;
-  virtual std::unique_ptr<dsp::Model> make_model() = 0;
+  /// For a model that has a trainer.
+  virtual dsp::Training training() { return {}; }
+  virtual std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) = 0;
 
-  dsp::Training current_training() {
-    dsp::Training settings = training();
-    settings.frozen = freeze;
-    return settings;
+  /// The port that is predicted.
+  [[nodiscard]] const Input& truth() const {
+    return ports_.target && ports_.target->wired() ? *ports_.target : in;
   }
 
   Input in;
   Output out{this, "out", "The prediction.", [this] { return truth().width(); }};
-  /// The model's other input, if it has one.
-  const Input* side_ = nullptr;
 
  private:
-  [[nodiscard]] dsp::Streams streams() const {
-    return {in.data(), side_ ? side_->data() : nullptr, out.data, error.data, weights.data};
-  }
+  [[nodiscard]] dsp::Streams streams() const;
+  [[noreturn]] void fail_at(std::size_t frame);
 
   Output error{this,
                "error",
@@ -79,7 +97,9 @@ class Adaptive : public Phased<Adaptive> {
               "freeze",
               "Stop learning.",
               {.preset = "false", .live = true, .meaning = meanings::freeze}};
+  Ports ports_;
   std::unique_ptr<dsp::Model> model_;
+  std::unique_ptr<Crew> crew_;
 };
 
 }  // namespace foreflow

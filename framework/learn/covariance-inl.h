@@ -11,12 +11,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// P, the inverse of the Gauss-Newton matrix R, kept exactly symmetric and bounded.
-template <class Real, std::size_t Fixed>
+/// P, the inverse of the Gauss-Newton matrix R, updated by the matrix inversion lemma as in
+/// recursive least squares (Haykin, Adaptive Filter Theory). It is kept exactly symmetric and
+/// bounded.
+template <class Real, std::size_t Pitch, std::size_t Rows>
 class Covariance {
+  using Row = Layout<Real, Pitch, Rows>;
+
  public:
-  /// A `layout` with no rows makes one that takes no memory and is never used.
-  Covariance(Layout layout, const Training& training)
+  /// A `layout` with no columns makes one that is never used.
+  Covariance(Row layout, const Training& training)
       : layout_(layout),
         size_{layout.size()},
         initial_(1 / training.regularization),
@@ -35,17 +39,17 @@ class Covariance {
 
   /// R <- R / `growth`. It is applied to the matrix only now and then, and to new data meanwhile.
   HWY_INLINE void forget(Real growth) {
-    if (HWY_UNLIKELY(++age_ == frames_between_tidying)) tidy();
-    boost_ = boost_ * growth;
+    if (HWY_UNLIKELY(++age_ == frames_between_checks)) limit_windup();
+    inflation_ = inflation_ * growth;
   }
 
   /// Lets weight i take a random walk, by adding `amount` / (i + 1) to its variance.
   HWY_INLINE void drift(Real amount) {
-    const Pack unboosted = amount / boost_;
+    const Pack deflated = amount / inflation_;
     const std::size_t size = size_;
     Real* matrix = matrix_.data();
     for (std::size_t first = 0; first < size; first += stride<Real>) {
-      const Pack amounts = unboosted * load(drift_shares_.data() + first);
+      const Pack amounts = deflated * load(drift_shares_.data() + first);
       FOREFLOW_UNROLL for (std::size_t k = 0; k < stride<Real>; ++k) {
         Real* diagonal = matrix + ((first + k) * size) + first;
         store(diagonal,
@@ -56,10 +60,10 @@ class Covariance {
 
   /// R <- R + weight * h h'. Returns k such that the new P, times weight * h, is k * `direction()`.
   HWY_INLINE Real observe(const Real* h, Real weight) {
-    Product<Real>{direction_.data(), h, matrix_.data(), size_, size_}.compute(1);
-    const Real spread = dot(h, direction_.data(), size_);
-    const Real boosted = weight * boost_;
-    Real gain = boosted / mul_add(boosted, spread, 1.0);
+    Product<Real, Row, true>{direction_.data(), h, matrix_.data(), size_, layout_}.compute_lone();
+    const Real spread = dot(h, direction_.data(), layout_);
+    const Real inflated = weight * inflation_;
+    Real gain = inflated / mul_add(inflated, spread, 1.0);
     if (const auto indefinite = spread < 0.0; HWY_UNLIKELY(any(indefinite))) {
       restart(indefinite);
       gain = select(indefinite, 0.0, gain);
@@ -76,12 +80,13 @@ class Covariance {
       const std::size_t place = (layout_.place(i / count) * size_) + layout_.place(i % count);
       return lane_of(matrix_[place], archive.lane);
     });
-    transfer(archive, "boost", boost_);
-    archive.counter("age", age_, frames_between_tidying);
+    transfer(archive, "boost", inflation_);
+    archive.counter("age", age_, frames_between_checks);
   }
 
  private:
-  static constexpr std::size_t frames_between_tidying = 16;
+  static constexpr std::size_t Fixed = Pitch * Rows;
+  static constexpr std::size_t frames_between_checks = 16;  // for wind-up, each a pass over P
 
   Real& variance(std::size_t place) { return matrix_[place * (size_ + 1)]; }
 
@@ -114,14 +119,15 @@ class Covariance {
 
   /// Where the signal excites nothing, P grows without bound. A weight whose variance passes the
   /// cap is therefore "measured" to be just what it is, which leaves other directions forgetting.
-  HWY_NOINLINE void tidy() {
-    scale(matrix_.data(), boost_, matrix_.data(), size_ * size_);
-    boost_ = 1.0;
+  HWY_NOINLINE void limit_windup() {
+    scale(matrix_.data(), inflation_, matrix_.data(), size_ * size_);
+    inflation_ = 1.0;
     age_ = 0;
     for (std::size_t row = 0; row < layout_.rows; ++row) {
       for (std::size_t i = row * layout_.pitch; i < (row * layout_.pitch) + layout_.columns; ++i) {
         const double cap = caps_[i];
         if (all(variance(i) > 0.0 && variance(i) <= cap)) continue;
+        // So far past the cap, the subtraction would leave little but rounding errors.
         restart(!(variance(i) > 0.0 && variance(i) <= 1e12 * cap));
         const Real now = variance(i);
         copy(direction_.data(), matrix_.data() + (i * size_), size_);
@@ -141,14 +147,14 @@ class Covariance {
     }
   }
 
-  Layout layout_;
+  Row layout_;
   Size<Fixed> size_;
   double initial_;
   std::vector<double> caps_;
   Buffer<Real, Fixed * Fixed> matrix_;
   Buffer<Real, Fixed> direction_;
   Buffer<Real, Fixed> drift_shares_;
-  Real boost_ = 1.0;
+  Real inflation_ = 1.0;  ///< P is this times `matrix_`
   std::size_t age_ = 0;
 };
 

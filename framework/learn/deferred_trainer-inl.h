@@ -20,47 +20,30 @@ class DeferredTrainer : public Weights<Real, Fixed> {
   using Base = Weights<Real, Fixed>;
 
  public:
-  DeferredTrainer(Layout layout, const Training& training, std::span<const double> initial)
+  DeferredTrainer(Base::Row layout, const Training& training, std::span<const double> initial)
       : Base(layout, training, initial), gradient_(layout.size()) {}
 
   /// The output for the input whose packs are `input(i)`.
   template <class Input>
   HWY_INLINE Real respond(Input input) {
-    struct Sums {
-      Pack output;
-      Pack overlap;
-      Pack energy;
-    };
     const auto add = [input, amount = Pack(amount_), weights = this->weights(),
-                      gradient = gradient_.data()](std::size_t i, Sums& sums) FOREFLOW_INLINED {
+                      gradient = gradient_.data()](std::size_t i, Sums<3>& sums) FOREFLOW_INLINED {
       const Pack x = input(i);
       const Pack w = load(weights + i);
       const Pack g = load(gradient + i);
       store(weights + i, mul_add(amount, g, w));
       store(gradient + i, x);
-      sums = {mul_add(x, w, sums.output), mul_add(x, g, sums.overlap), mul_add(x, x, sums.energy)};
+      sums = {mul_add(x, w, sums[0]), mul_add(x, g, sums[1]), mul_add(x, x, sums[2])};
     };
-    constexpr std::size_t step = stride<Real>;
-    const std::size_t size = this->size();
-    Sums even;
-    std::size_t i = 0;
-    if (size >= 4 * step) {
-      Sums odd;
-      for (; i + (2 * step) <= size; i += 2 * step) {
-        add(i, even);
-        add(i + step, odd);
-      }
-      even = {even.output + odd.output, even.overlap + odd.overlap, even.energy + odd.energy};
-    }
-    for (; i < size; i += step) add(i, even);
-    energy_ = total<Real>(even.energy);
-    return mul_add(amount_, total<Real>(even.overlap), total<Real>(even.output));
+    const auto [output, overlap, energy] = accumulate<3, 2>(this->layout(), add);
+    energy_ = energy;
+    const Real corrected = mul_add(amount_, overlap, output);
+    amount_ = 0.0;
+    return corrected;
   }
 
-  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real pace) {
-    amount_ = 0.0;
-    if (this->training_.frozen) return;
-    this->leak(pace);
+  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation) {
+    this->leak(excitation);
     const Term<Real>& term = terms.front();
     amount_ = this->gradient_step([&]() FOREFLOW_INLINED { return term.weight * energy_; }) *
               term.weight * term.error;

@@ -5,7 +5,7 @@
 namespace foreflow {
 
 /// The parameters of `gauss_newton` as a Kalman filter: errors count by the inverse of their recent
-/// power, and the weights may take a random walk.
+/// power, and the weights may take a random walk. The defaults are empirical (docs/accuracy.md).
 class KalmanSettings {
  public:
   explicit KalmanSettings(Node* owner)

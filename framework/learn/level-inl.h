@@ -5,19 +5,18 @@
 #define FOREFLOW_LEARN_LEVEL_INL_H
 #endif
 
+#include "framework/learn/model.hpp"
 #include "framework/simd/array-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
-
-/// A power below this counts as silence. It keeps every reciprocal finite.
-inline constexpr double least_power = 1e-120;
 
 /// Follows a signal's mean and power from past samples alone. This is all of `scaling: auto`.
 ///
 /// The power has a memory of `memory` frames. The mean is far slower, so that it takes nothing
 /// away from the signal, but it jumps to the recent mean when the gap between the two is most of
 /// the power, as after a step. Both start as plain averages, from the first sample that is not 0.
+/// How much slower, and how hard it jumps, are empirical.
 template <class Real>
 class Level {
  public:
@@ -64,7 +63,8 @@ class Level {
     return max(recent_mean_ - deviation, min(prediction, recent_mean_ + deviation));
   }
 
-  /// Cuts a predicted distance from the mean down to a little more than any recent sample had.
+  /// Cuts a predicted distance from the mean down to a little more than any recent sample had: a
+  /// sample's square is at most the power times its memory.
   [[nodiscard]] HWY_INLINE Real plausible(Real distance) const {
     const Real bound_squared = (2 / power_rate_) * power_;
     if (HWY_LIKELY(all(distance * distance <= bound_squared))) return distance;
@@ -99,6 +99,28 @@ class Level {
   Real pull_ = 0.0;
   Real power_ = least_power;
   Real inverse_power_ = 1 / least_power;
+};
+
+/// Notices when a signal stands still, as in digital silence. There is then nothing to learn, so a
+/// trainer should forget nothing either, or it would meet the next onset knowing nothing.
+template <class Real>
+class SilenceDetector {
+ public:
+  /// Whether `sample` and the four before it are all equal.
+  HWY_INLINE auto operator()(Real sample) {
+    repeats_ = select(sample == last_, repeats_ + 1.0, 0.0);
+    last_ = sample;
+    return repeats_ > 3.0;
+  }
+
+  void state(Archive& archive) {
+    transfer(archive, "last_sample", last_);
+    transfer(archive, "repeats", repeats_);
+  }
+
+ private:
+  Real last_ = 0.0;
+  Real repeats_ = 0.0;
 };
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE

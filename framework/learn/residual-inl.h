@@ -5,7 +5,8 @@
 #define FOREFLOW_LEARN_RESIDUAL_INL_H
 #endif
 
-#include "framework/learn/channels-inl.h"
+#include "framework/learn/model.hpp"
+#include "framework/simd/array-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
@@ -34,6 +35,33 @@ class Residual {
  private:
   Real base_ = 0.0;
   Real started_ = 0.0;
+};
+
+/// The inverse of an error's expected power, which is how much a Kalman filter lets it count.
+template <class Real>
+class Precision {
+ public:
+  /// With an `error_memory` of 0, the power of what is predicted stands in for that of the error.
+  explicit Precision(double error_memory)
+      : rate_(1 / (1 + error_memory)), share_(error_memory > 0 ? 1 : 0) {}
+
+  HWY_INLINE Real operator()(Real target, Real error) {
+    smooth(power_, target * target, Real(1 / (1 + usual_level_memory)));
+    smooth(error_power_, error * error, Real(rate_));
+    // No error is expected to be more than 60 dB below the target.
+    return 1.0 / mul_add(share_, error_power_, mul_add(1 + 1e-6 - share_, power_, least_power));
+  }
+
+  void state(Archive& archive) {
+    transfer(archive, "power", power_);
+    transfer(archive, "error_power", error_power_);
+  }
+
+ private:
+  double rate_;
+  double share_;
+  Real power_ = 0.0;
+  Real error_power_ = 0.0;
 };
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE

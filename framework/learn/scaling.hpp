@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/learn/model.hpp"
 #include "framework/node/node.hpp"
 
 namespace foreflow {
@@ -39,10 +40,9 @@ class Scaling {
     const double rate = owner_->context.rate;
     if (!is_on()) return 0;
     if (memory_.given()) return static_cast<double>(*memory_);
-    if (model_ == Model::nonlinear) {
-      return is_audio(rate) ? std::min(0.004 * rate, 4096.0) : series_memory;
-    }
-    return std::max({64.0, std::min(0.004 * rate, 4096.0), static_cast<double>(span)});
+    const double audio_memory = std::min(0.004 * rate, series_memory);
+    if (model_ == Model::nonlinear) return is_audio(rate) ? audio_memory : series_memory;
+    return std::max({dsp::usual_level_memory, audio_memory, static_cast<double>(span)});
   }
 
  private:

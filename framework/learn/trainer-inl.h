@@ -21,14 +21,15 @@ struct Term {
   Real weight;
 };
 
-/// A model's weights, and the settings by which they change. `Fixed` is their padded count, or 0.
-template <class Real, std::size_t Fixed>
+/// A model's weights, and the settings by which they change. `Pitch` and `Rows` are as in `Layout`.
+template <class Real, std::size_t Pitch = 0, std::size_t Rows = 1>
 class Weights {
  public:
-  static constexpr std::size_t fixed_size = Fixed;
+  static constexpr std::size_t fixed_size = Pitch * Rows;
+  using Row = Layout<Real, Pitch, Rows>;
 
-  Weights(Layout layout, const Training& training, std::span<const double> initial)
-      : size_{layout.size()}, weights_(layout.size()), layout_(layout) {
+  Weights(Row layout, const Training& training, std::span<const double> initial)
+      : weights_(layout.size()), layout_(layout) {
     tune(training);
     for (std::size_t i = 0; i < initial.size(); ++i) weights_[layout.place(i)] = initial[i];
   }
@@ -39,56 +40,57 @@ class Weights {
   }
 
   [[nodiscard]] const Training& training() const { return training_; }
-  [[nodiscard]] Layout layout() const { return layout_; }
+  [[nodiscard]] HWY_INLINE Row layout() const { return layout_; }
   [[nodiscard]] HWY_INLINE Real* weights() { return weights_.data(); }
-  [[nodiscard]] HWY_INLINE std::size_t size() const { return size_; }
+  [[nodiscard]] HWY_INLINE std::size_t size() const { return layout_.size(); }
   [[nodiscard]] Real weight(std::size_t i) const { return weights_[layout_.place(i)]; }
-  HWY_INLINE void shrink(Real factor) { scale(weights(), factor, weights(), size_); }
+  HWY_INLINE void shrink(Real factor) { scale(weights(), factor, weights(), size()); }
   void state(Archive& archive) { transfer(archive, "weights", weights(), layout_); }
 
  protected:
-  HWY_INLINE void leak(Real pace) {
-    if (HWY_UNLIKELY(training_.leakage > 0)) shrink(1.0 - (pace * training_.leakage));
+  HWY_INLINE void leak(Real excitation) {
+    if (HWY_UNLIKELY(training_.leakage > 0)) shrink(1.0 - (excitation * training_.leakage));
   }
 
   /// The step of `sg` or `nsg`. `energy()` gives the weighted sum of the gradients' squares.
   template <class Energy>
   [[nodiscard]] HWY_INLINE Real gradient_step(Energy energy) const {
     if (training_.rule == Rule::sg) return training_.step;
-    return training_.step /
-           (energy() + (training_.regularization + std::numeric_limits<double>::min()));
+    return training_.step / max(energy() + training_.regularization, training_.least_energy);
   }
 
   Training training_;
   double growth_ = 0;  ///< of the covariance in one frame
 
  private:
-  Size<Fixed> size_;
-  Buffer<Real, Fixed> weights_;
-  Layout layout_;
+  Buffer<Real, fixed_size> weights_;
+  Row layout_;
 };
 
-/// The three rules by which every model learns.
-template <class Real, std::size_t Fixed>
-class Trainer : public Weights<Real, Fixed> {
+/// The three rules by which every model learns. For a linear filter they are LMS (Widrow and Hoff,
+/// 1960), NLMS (Nagumo and Noda, 1967) and RLS.
+template <class Real, std::size_t Pitch = 0, std::size_t Rows = 1>
+class Trainer : public Weights<Real, Pitch, Rows> {
+  using Base = Weights<Real, Pitch, Rows>;
+  static constexpr std::size_t Fixed = Base::fixed_size;
+
  public:
-  Trainer(Layout layout, const Training& training, std::span<const double> initial = {})
-      : Weights<Real, Fixed>(layout, training, initial),
-        covariance_(training.rule == Rule::gauss_newton ? layout : Layout{0, 0, 0}, training),
+  Trainer(Base::Row layout, const Training& training, std::span<const double> initial = {})
+      : Base(layout, training, initial),
+        covariance_(training.rule == Rule::gauss_newton ? layout : typename Base::Row(0), training),
         change_(layout.size()) {}
 
-  /// Learns from the terms of one frame. `pace` is how much of a frame this counts as for
-  /// forgetting and leakage: 1 as a rule, and 0 when there is nothing to learn from.
-  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real pace) {
+  /// Learns from the terms of one frame. Forgetting and leakage are in proportion to `excitation`,
+  /// which is 1 as a rule, and 0 when there is nothing to learn from.
+  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation) {
     const Training& training = this->training_;
-    if (training.frozen) return;
-    this->leak(pace);
-    if (training.rule == Rule::gauss_newton) return gauss_newton(terms, pace);
+    this->leak(excitation);
+    if (training.rule == Rule::gauss_newton) return gauss_newton(terms, excitation);
     const std::size_t size = this->size();
     const Real step = this->gradient_step([&]() FOREFLOW_INLINED {
       Real energy = 0.0;
       for (const Term<Real>& term : terms) {
-        energy = mul_add(term.weight, dot(term.gradient, term.gradient, size), energy);
+        energy = mul_add(term.weight, dot(term.gradient, term.gradient, this->layout()), energy);
       }
       return energy;
     });
@@ -108,21 +110,21 @@ class Trainer : public Weights<Real, Fixed> {
   }
 
   void state(Archive& archive) {
-    Weights<Real, Fixed>::state(archive);
+    Base::state(archive);
     if (this->training_.rule == Rule::gauss_newton) covariance_.state(archive);
   }
 
  private:
   /// Takes the terms one at a time. Each error is first reduced by what the change so far explains,
   /// which makes the sum equal to the inverse of the new R times the whole gradient.
-  HWY_INLINE void gauss_newton(std::span<const Term<Real>> terms, Real pace) {
+  HWY_INLINE void gauss_newton(std::span<const Term<Real>> terms, Real excitation) {
     const std::size_t size = this->size();
-    covariance_.forget(mul_add(pace, this->growth_, 1.0));
-    if (this->training_.drift > 0) covariance_.drift(pace * this->training_.drift);
+    covariance_.forget(mul_add(excitation, this->growth_, 1.0));
+    if (this->training_.drift > 0) covariance_.drift(excitation * this->training_.drift);
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const Term<Real>& term = terms[i];
       const Real error =
-          i == 0 ? term.error : term.error - dot(term.gradient, change_.data(), size);
+          i == 0 ? term.error : term.error - dot(term.gradient, change_.data(), this->layout());
       const Real amount = covariance_.observe(term.gradient, term.weight) * error;
       add_scaled(this->weights(), amount, covariance_.direction(), size);
       if (i + 1 == terms.size()) break;
@@ -134,7 +136,7 @@ class Trainer : public Weights<Real, Fixed> {
     }
   }
 
-  Covariance<Real, Fixed> covariance_;
+  Covariance<Real, Pitch, Rows> covariance_;
   Buffer<Real, Fixed> change_;
 };
 

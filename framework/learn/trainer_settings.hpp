@@ -43,33 +43,36 @@ class TrainerSettings {
   }
 
   dsp::Training training(const Defaults& usual, bool scaled) {
-    dsp::Training training{
-        .rule = rule(), .step = step_.given() ? *step_ : usual.sg_step, .leakage = leakage_};
-    if (rule() == dsp::Rule::sg) step_.default_to(usual.sg_step);
+    if (rule() == dsp::Rule::sg)
+      return {.step = step_.default_to(usual.sg_step), .leakage = leakage_};
     if (rule() == dsp::Rule::nsg) {
-      training.step = step_.default_to(usual.nsg_step);
-      training.regularization = regularization_.default_to(usual.nsg_regularization);
+      return nsg_training(step_.default_to(usual.nsg_step), regularization_,
+                          usual.nsg_regularization, leakage_, scaled);
     }
-    if (rule() == dsp::Rule::gauss_newton) {
-      training.forgetting = forgetting_.default_to(usual.forgetting);
-      training.regularization = regularization_.default_to(usual.regularization);
-      if (training.regularization < 1e-30) {
-        refuse(regularization_.where(),
-               "'gauss_newton' needs a 'regularization' of at least 1e-30");
-      }
-      training.max_variance =
-          max_variance_.default_to(scaled ? usual.max_variance : 1e8 / training.regularization);
+    if (regularization_.default_to(usual.regularization) < 1e-30) {
+      refuse(regularization_.where(), "'gauss_newton' needs a 'regularization' of at least 1e-30");
     }
-    return training;
+    return {.rule = rule(),
+            .step = step_.given() ? *step_ : usual.sg_step,  // for pre-training
+            .forgetting = forgetting_.default_to(usual.forgetting),
+            .regularization = regularization_,
+            .max_variance = max_variance_.default_to(
+                scaled ? usual.max_variance : unscaled_variance_growth / regularization_),
+            .leakage = leakage_};
   }
 
   /// `pretrains` says that `step` has a use whatever the trainer.
   void warn_of_unused(Report& report, bool pretrains = false) const {
     const bool second_order = rule() == dsp::Rule::gauss_newton;
-    const Number& unused = second_order ? step_ : forgetting_;
-    if (!unused.given() || (second_order && pretrains)) return;
-    report.warnings.push_back(
-        fmt::format("'{}' has no effect with 'trainer: {}'", unused.name(), *trainer_));
+    const auto warn = [&](const Number& parameter, bool used) {
+      if (used || !parameter.given()) return;
+      report.warnings.push_back(
+          fmt::format("'{}' has no effect with 'trainer: {}'", parameter.name(), *trainer_));
+    };
+    warn(step_, !second_order || pretrains);
+    warn(forgetting_, second_order);
+    warn(regularization_, rule() != dsp::Rule::sg);
+    warn(max_variance_, second_order);
   }
 
  private:

@@ -24,9 +24,12 @@ inline constexpr bool is_mono = std::is_same_v<Real, double>;
 template <class Real>
 inline constexpr std::size_t stride = is_mono<Real> ? Pack::lanes : 1;
 
+/// The elements of the widest vector. Sums are defined in terms of it on every machine.
+inline constexpr std::size_t octet = 8;
+
 /// Arrays are padded with zeros to a multiple of this.
 template <class Real>
-inline constexpr std::size_t granule = is_mono<Real> ? 8 : 1;
+inline constexpr std::size_t granule = is_mono<Real> ? octet : 1;
 
 template <class Real>
 constexpr std::size_t padded(std::size_t size) {
@@ -46,6 +49,9 @@ struct alignas(cache_line) InlineArray : std::array<Real, Fixed> {
 template <class Real, std::size_t Fixed>
 using Buffer = std::conditional_t<Fixed == 0, SecludedVector<Real>, InlineArray<Real, Fixed>>;
 
+template <std::size_t Value>
+using Constant = std::integral_constant<std::size_t, Value>;
+
 /// A size that is known when compiling, unless `Fixed` is 0.
 template <std::size_t Fixed>
 struct Size {
@@ -61,16 +67,6 @@ HWY_INLINE Pack load(const Pack* from) { return *from; }
 HWY_INLINE void store(double* to, Pack pack) { hn::StoreU(pack.raw, Pack::Tag(), to); }
 HWY_INLINE void store(Pack* to, Pack pack) { *to = pack; }
 // clang-format on
-
-/// The sum of the elements that a pack stands for.
-template <class Real>
-HWY_INLINE Real total(Pack pack) {
-  if constexpr (is_mono<Real>) {
-    return hn::GetLane(hn::SumOfLanes(Pack::Tag(), pack.raw));
-  } else {
-    return pack;
-  }
-}
 
 template <class Real>
 HWY_INLINE Real first_element(Pack pack) {
@@ -89,6 +85,21 @@ HWY_INLINE Pack places(std::size_t first) {
   return is_mono<Real> ? start + load(counting.data()) : start;
 }
 
+/// Up to a pack of numbers. Spare lanes repeat the first.
+HWY_INLINE Pack load(const double* from, std::size_t count) {
+  if (count == Pack::lanes) return load(from);
+  Pack pack = from[0];
+  for (std::size_t i = 1; i < count; ++i) {
+    pack = select(places<double>(0) == static_cast<double>(i), from[i], pack);
+  }
+  return pack;
+}
+
+HWY_INLINE void store(double* to, Pack pack, std::size_t count) {
+  if (count == Pack::lanes) return store(to, pack);
+  for (std::size_t i = 0; i < count; ++i) to[i] = lane_of(pack, i);
+}
+
 /// Sets an element that is 0, by a store of its whole pack, which a following load need not wait
 /// for.
 template <class Real>
@@ -100,36 +111,6 @@ HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
   } else {
     array[i] = value;
   }
-}
-
-/// The total of `sum = add(i, sum)` over the packs of an array, in an order that keeps the adders
-/// busy.
-template <class Real, class Add>
-HWY_INLINE Real accumulate(std::size_t size, Add add) {
-  constexpr std::size_t step = stride<Real>;
-  Pack sum;
-  std::size_t i = 0;
-  if (size >= 4 * step) {
-    Pack second;
-    Pack third;
-    Pack fourth;
-    for (; i + (4 * step) <= size; i += 4 * step) {
-      sum = add(i, sum);
-      second = add(i + step, second);
-      third = add(i + (2 * step), third);
-      fourth = add(i + (3 * step), fourth);
-    }
-    sum = (sum + second) + (third + fourth);
-  }
-  for (; i < size; i += step) sum = add(i, sum);
-  return total<Real>(sum);
-}
-
-template <class Real>
-HWY_INLINE Real dot(const Real* a, const Real* b, std::size_t size) {
-  return accumulate<Real>(size, [=](std::size_t i, Pack sum) FOREFLOW_INLINED {
-    return mul_add(load(a + i), load(b + i), sum);
-  });
 }
 
 /// to += factor * from
@@ -151,48 +132,59 @@ HWY_INLINE void copy(Real* to, const Real* from, std::size_t size) {
   for (std::size_t i = 0; i < size; i += stride<Real>) store(to + i, load(from + i));
 }
 
-/// How the numbers of a matrix lie in an array whose rows are padded.
+/// How the numbers of a matrix lie in an array whose rows are padded. A template argument of 0
+/// stands for a size that is known only at run time.
+template <class Real, std::size_t Pitch = 0, std::size_t Rows = 1>
 struct Layout {
-  std::size_t rows;
-  std::size_t columns;
-  std::size_t pitch;
+  HWY_INLINE explicit Layout(std::size_t columns, std::size_t rows = 1)
+      : rows{rows}, columns(columns), pitch{padded<Real>(columns)} {}
 
   [[nodiscard]] std::size_t count() const { return rows * columns; }
-  [[nodiscard]] std::size_t size() const { return rows * pitch; }
+  [[nodiscard]] HWY_INLINE std::size_t size() const { return rows * pitch; }
   [[nodiscard]] std::size_t place(std::size_t i) const {
     return (i / columns * pitch) + (i % columns);
   }
-};
 
-template <class Real>
-Layout layout_of(std::size_t rows, std::size_t columns) {
-  return {rows, columns, padded<Real>(columns)};
-}
+  // Each row is cut into octets. In an array of packs, which has no padding, its last may be short.
+  struct Octet {
+    std::size_t place;
+    std::size_t length;
+  };
+  [[nodiscard]] HWY_INLINE std::size_t octets() const { return rows * octets_in_row(); }
+  [[nodiscard]] HWY_INLINE Octet octet_at(std::size_t index) const {
+    if (is_mono<Real>) return {index * octet, octet};
+    const std::size_t row = Rows == 1 ? 0 : index / octets_in_row();
+    const std::size_t column = (index - (row * octets_in_row())) * octet;
+    return {(row * pitch) + column, pitch - column};
+  }
+
+  Size<Rows> rows;
+  std::size_t columns;
+  Size<Pitch> pitch;
+
+ private:
+  [[nodiscard]] HWY_INLINE std::size_t octets_in_row() const { return (pitch + octet - 1) / octet; }
+};
 
 // State is stored one channel at a time and without padding, so it is the same on every machine.
 
-template <class Real>
-void transfer(Archive& archive, std::string_view name, Real* numbers, Layout layout) {
-  archive(name, layout.count(), [&](std::size_t i) HWY_ATTR -> double& {
+/// `arrays` arrays that each have this layout, one after another.
+template <class Real, std::size_t Pitch, std::size_t Rows>
+void transfer(Archive& archive, std::string_view name, Real* numbers,
+              Layout<Real, Pitch, Rows> layout, std::size_t arrays = 1) {
+  archive(name, arrays * layout.count(), [&](std::size_t i) HWY_ATTR -> double& {
     return lane_of(numbers[layout.place(i)], archive.lane);
   });
 }
 
 template <class Real>
 void transfer(Archive& archive, std::string_view name, Real* numbers, std::size_t count) {
-  transfer(archive, name, numbers, Layout{1, count, count});
+  transfer(archive, name, numbers, Layout<Real>(count));
 }
 
 template <class Real>
 void transfer(Archive& archive, std::string_view name, Real& number) {
   transfer(archive, name, &number, 1);
-}
-
-/// `count` arrays that each have this layout, one after another.
-template <class Real>
-void transfer_arrays(Archive& archive, std::string_view name, Real* numbers, std::size_t count,
-                     Layout layout) {
-  transfer(archive, name, numbers, Layout{count * layout.rows, layout.columns, layout.pitch});
 }
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE

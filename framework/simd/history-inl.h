@@ -17,7 +17,7 @@ class History {
   explicit History(std::size_t length)
       : length_(length),
         span_(padded<Real>(length) + granule<Real>),
-        start_(std::max<std::size_t>(span_, 256)),
+        start_(std::max<std::size_t>(span_, 256)),  // pushes between two moves of the samples
         newest_(start_),
         samples_(start_ + span_) {}
 

@@ -5,53 +5,79 @@
 #define FOREFLOW_SIMD_MATRIX_INL_H
 #endif
 
-#include "framework/simd/array-inl.h"
+#include "framework/simd/sum-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// out = factors * matrix. `matrix` and `out` have padded rows of `size` elements. `factors` has
-/// `depth` elements in each row, one for each row of `matrix`.
-template <class Real>
+/// out = factors * matrix. `factors` has `depth` elements in each row, one for each row of
+/// `matrix`. Each row of `matrix` and of `out` is an array with the layout `Row`. `Square` says
+/// that the factors have that layout too.
+///
+/// Each element is summed from the first factor to the last. But a lone row has too few sums to
+/// keep the multipliers busy, so from an octet of factors on, they are dealt to two sums in turn
+/// for elements in whole groups of four octets, and to four sums for the rest. Like the order in
+/// sum-inl.h, this must not change.
+template <class Real, class Row, bool Square = false>
 struct Product {
   Real* out;
   const Real* factors;
   const Real* matrix;
   std::size_t depth;
-  std::size_t size;
+  Row layout;
 
-  /// Works out the first `rows` rows of `out`.
+  /// Takes the first `rows` rows by fives and then by twos, which may leave a lone one.
   HWY_INLINE void compute(std::size_t rows) const {
-    constexpr std::size_t wide = Pack::lanes >= 8 ? 4 : 2;  // what the registers hold
-    std::size_t column = 0;
-    for (; column + (wide * stride<Real>) <= size; column += wide * stride<Real>) {
-      strip<wide>(rows, column);
+    in_strips<roomy ? 4 : 2>(0, layout.size(), [&](auto packs, std::size_t at) FOREFLOW_INLINED {
+      std::size_t row = 0;
+      for (; row + 5 <= rows; row += 5) tile<5, packs, 1>(row, at);
+      for (; row + 2 <= rows; row += 2) tile<2, packs, 1>(row, at);
+    });
+    if (rows % 5 % 2 != 0) compute_lone(rows - 1);
+  }
+
+  HWY_INLINE void compute_lone(std::size_t row = 0) const {
+    if constexpr (Square) {
+      deal(row);
+    } else if (depth < octet) {
+      sweep<4, 1>(row, 0, layout.size());
+    } else {
+      deal_apart(*this, row);
     }
-    if (wide > 2 && column + (2 * stride<Real>) <= size) {
-      strip<2>(rows, column);
-      column += 2 * stride<Real>;
-    }
-    if (column < size) strip<1>(rows, column);
   }
 
  private:
-  template <std::size_t Packs>
-  HWY_INLINE void strip(std::size_t rows, std::size_t column) const {
-    std::size_t row = 0;
-    for (; row + 5 <= rows; row += 5) tile<5, Packs, 1>(row, column);
-    for (; row + 2 <= rows; row += 2) tile<2, Packs, 1>(row, column);
-    if (row == rows) return;
-    // A single row has too few sums to keep the multipliers busy, so each is split.
-    if (depth >= 8) {
-      tile<1, Packs, (Packs > 2 ? 2 : 4)>(row, column);
-    } else {
-      tile<1, Packs, 1>(row, column);
-    }
+  static constexpr bool roomy = Pack::registers >= 32;
+
+  HWY_INLINE void deal(std::size_t row) const {
+    const std::size_t size = layout.size();
+    const std::size_t grouped = std::min(size, layout.octet_at(layout.octets() / 4 * 4).place);
+    sweep<4, 2>(row, 0, grouped);
+    sweep<(roomy && stride<Real> < octet ? 4 : 2), 4>(row, grouped, size);
+  }
+  HWY_NOINLINE static void deal_apart(Product product, std::size_t row) { product.deal(row); }
+
+  template <std::size_t Packs, std::size_t Ways>
+  HWY_INLINE void sweep(std::size_t row, std::size_t begin, std::size_t end) const {
+    in_strips<Packs>(begin, end, [&](auto packs, std::size_t at) FOREFLOW_INLINED {
+      tile<1, packs, Ways>(row, at);
+    });
   }
 
-  template <std::size_t Rows, std::size_t Packs, std::size_t Split>
+  /// Calls `strip` for columns of `Packs` packs while they fit, and then for narrower ones.
+  template <std::size_t Packs, class Strip>
+  HWY_INLINE static void in_strips(std::size_t at, std::size_t end, Strip strip) {
+    constexpr std::size_t packs = Pack::lanes > 1 ? Packs : 1;
+    for (; at + (packs * stride<Real>) <= end; at += packs * stride<Real>) {
+      strip(Constant<packs>(), at);
+    }
+    if constexpr (packs > 1) in_strips<packs / 2>(at, end, strip);
+  }
+
+  template <std::size_t Rows, std::size_t Packs, std::size_t Ways>
   HWY_INLINE void tile(std::size_t row, std::size_t column) const {
-    std::array<std::array<std::array<Pack, Packs>, Rows>, Split> sums;
+    const std::size_t size = layout.size();
+    std::array<std::array<Sums<Packs>, Rows>, Ways> sums;
     const auto add = [&](std::size_t j, auto& into) FOREFLOW_INLINED {
       FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
         const Pack factor = factors[((row + r) * depth) + j];
@@ -61,16 +87,24 @@ struct Product {
         }
       }
     };
+    // Factors in lanes are dealt as if they had padding. Otherwise, odd ones go to the first sum.
+    constexpr bool as_padded = Square && !is_mono<Real>;
+    const std::size_t run = as_padded ? std::size_t{layout.pitch} : depth;
     std::size_t j = 0;
-    for (; j + Split <= depth; j += Split) {
-      FOREFLOW_UNROLL for (std::size_t s = 0; s < Split; ++s) add(j + s, sums[s]);
+    for (std::size_t runs = as_padded ? std::size_t{layout.rows} : 1; runs > 0; --runs) {
+      for (std::size_t round = 0; round < run / Ways; ++round) {
+        FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) add(j++, sums[w]);
+      }
+      if constexpr (as_padded || !Square) {
+        FOREFLOW_UNROLL for (std::size_t w = 0; w + 1 < Ways; ++w) {
+          if (w < run % Ways) add(j++, sums[as_padded ? w : 0]);
+        }
+      }
     }
-    for (std::size_t rest = 0; rest < depth % Split; ++rest) add(j + rest, sums[0]);
     FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
+      FOREFLOW_UNROLL for (std::size_t w = 1; w < Ways; ++w) add_to(sums[0][r], sums[w][r]);
       FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {
-        Pack sum = sums[0][r][p];
-        FOREFLOW_UNROLL for (std::size_t s = 1; s < Split; ++s) sum = sum + sums[s][r][p];
-        store(out + ((row + r) * size) + column + (p * stride<Real>), sum);
+        store(out + ((row + r) * size) + column + (p * stride<Real>), sums[0][r][p]);
       }
     }
   }

@@ -15,7 +15,14 @@
 #include <cmath>
 #include <cstdint>
 
+#include "framework/simd/portable.hpp"
+
+#undef FOREFLOW_UNROLL
+#if HWY_TARGET == HWY_SCALAR
+#define FOREFLOW_UNROLL
+#else
 #define FOREFLOW_UNROLL _Pragma("GCC unroll 8")
+#endif
 /// For a lambda in a hot loop. Unless told, GCC stops inlining once a file has grown large.
 #define FOREFLOW_INLINED HWY_ATTR __attribute__((always_inline))
 
@@ -25,13 +32,15 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// A SIMD vector that reads like a number. Algorithms are templates on `Real`, which is `double`
-/// for one channel, or `Pack` for one channel in each lane.
+/// for one channel, or `Pack` for one channel in each lane. Every operation here rounds once, and
+/// gives the same bits for both types on every instruction set.
 struct alignas(sizeof(hn::Vec<hn::ScalableTag<double>>)) Pack {
   using Tag = hn::ScalableTag<double>;
   struct Mask {
     hn::Mask<Tag> bits;
   };
   static constexpr std::size_t lanes = hn::MaxLanes(Tag());
+  static constexpr std::size_t registers = HWY_TARGET == HWY_AVX2 ? 16 : 32;
 
   Pack() : raw(hn::Zero(Tag())) {}
   // NOLINTBEGIN(google-explicit-constructor)
@@ -59,21 +68,35 @@ HWY_INLINE bool any(Pack::Mask mask) { return !hn::AllFalse(Pack::Tag(), mask.bi
 HWY_INLINE bool all(Pack::Mask mask) { return hn::AllTrue(Pack::Tag(), mask.bits); }
 HWY_INLINE Pack select(Pack::Mask mask, Pack yes, Pack no) { return hn::IfThenElse(mask.bits, yes.raw, no.raw); }
 HWY_INLINE Pack::Mask known(Pack a) { return {hn::Eq(a.raw, a.raw)}; }
-HWY_INLINE Pack min(Pack a, Pack b) { return hn::Min(a.raw, b.raw); }
-HWY_INLINE Pack max(Pack a, Pack b) { return hn::Max(a.raw, b.raw); }
 HWY_INLINE Pack abs(Pack a) { return hn::Abs(a.raw); }
 HWY_INLINE Pack sqrt(Pack a) { return hn::Sqrt(a.raw); }
-HWY_INLINE Pack mul_add(Pack a, Pack b, Pack c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
 
 HWY_INLINE bool any(bool condition) { return condition; }
 HWY_INLINE bool all(bool condition) { return condition; }
 HWY_INLINE double select(bool condition, double yes, double no) { return condition ? yes : no; }
 HWY_INLINE bool known(double a) { return !std::isnan(a); }
-HWY_INLINE double min(double a, double b) { return a < b ? a : b; }
-HWY_INLINE double max(double a, double b) { return a > b ? a : b; }
 HWY_INLINE double abs(double a) { return __builtin_fabs(a); }
 HWY_INLINE double sqrt(double a) { return __builtin_sqrt(a); }
-HWY_INLINE double mul_add(double a, double b, double c) { return HWY_CAP_GE256 ? __builtin_fma(a, b, c) : (a * b) + c; }
+
+// `b` wins a tie between zeros, and if either is NaN.
+HWY_INLINE double min(double a, double b) { return a < b ? a : b; }
+HWY_INLINE double max(double a, double b) { return a > b ? a : b; }
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+HWY_INLINE Pack min(Pack a, Pack b) { return hn::Min(a.raw, b.raw); }
+HWY_INLINE Pack max(Pack a, Pack b) { return hn::Max(a.raw, b.raw); }
+#else
+HWY_INLINE Pack min(Pack a, Pack b) { return select(a < b, a, b); }
+HWY_INLINE Pack max(Pack a, Pack b) { return select(a > b, a, b); }
+#endif
+
+// The only place where a product and a sum are fused, and here they always are.
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE double mul_add(double a, double b, double c) { return portable::fma(a, b, c); }
+HWY_INLINE Pack mul_add(Pack a, Pack b, Pack c) { return portable::fma(hn::GetLane(a.raw), hn::GetLane(b.raw), hn::GetLane(c.raw)); }
+#else
+HWY_INLINE double mul_add(double a, double b, double c) { return __builtin_fma(a, b, c); }
+HWY_INLINE Pack mul_add(Pack a, Pack b, Pack c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+#endif
 
 HWY_INLINE double& lane_of(double& number, std::size_t /*lane*/) { return number; }
 HWY_INLINE double& lane_of(Pack& pack, std::size_t lane) { return reinterpret_cast<double*>(&pack)[lane]; }

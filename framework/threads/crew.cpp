@@ -2,10 +2,9 @@
 
 #include "framework/base/flush_to_zero.hpp"
 
-namespace foreflow::dsp {
+namespace foreflow {
 
-Crew::Crew(std::size_t members, bool insist, std::function<void(std::size_t)> work)
-    : begun_(members), work_(std::move(work)), insist_(insist) {
+Crew::Crew(std::size_t members, bool insist) : begun_(members), insist_(insist) {
   for (std::size_t m = 0; m < members; ++m) members_.emplace_back(members);
   for (std::size_t m = 1; m < members; ++m) threads_.emplace_back(&Crew::serve, this, m);
 }
@@ -18,7 +17,8 @@ Crew::~Crew() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-bool Crew::begin_shift() {
+bool Crew::begin_shift(std::function<void(std::size_t)> work) {
+  work_ = std::move(work);
   shift_began_ = std::chrono::steady_clock::now();
   return insist_ || pacer_.parallel();
 }
@@ -55,4 +55,4 @@ void Crew::serve(std::size_t member) {
   }
 }
 
-}  // namespace foreflow::dsp
+}  // namespace foreflow

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <deque>
 #include <functional>
 #include <thread>
@@ -9,33 +8,23 @@
 #include "framework/threads/doorbell.hpp"
 #include "framework/threads/pacer.hpp"
 
-namespace foreflow::dsp {
-
-/// Copies to memory that another core has read. Ordinary stores would fetch each line back first,
-/// which between distant cores takes three times as long.
-inline void post(void* to, const void* from, std::size_t bytes) {
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes) : : "memory");
-#else
-  std::memcpy(to, from, bytes);
-#endif
-}
+namespace foreflow {
 
 /// Threads that work through rounds in lockstep, each handing a result to the one before it.
 /// Member 0 is the caller, who starts each round.
 class Crew {
  public:
-  /// `work(member)` is one round of each other member. Unless `insist`, shifts are worked by the
-  /// caller alone while the clock says that this is faster.
-  Crew(std::size_t members, bool insist, std::function<void(std::size_t)> work);
+  /// Unless `insist`, shifts are worked by the caller alone while the clock says that this is
+  /// faster.
+  Crew(std::size_t members, bool insist);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
 
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
-  /// Returns whether the crew is to work this shift.
-  bool begin_shift();
+  /// `work(member)` is one round of each other member. Returns whether they are to work this shift.
+  bool begin_shift(std::function<void(std::size_t)> work);
   /// Waits until every member is idle.
   void end_shift(std::size_t rounds);
 
@@ -75,4 +64,4 @@ class Crew {
   std::vector<std::thread> threads_;
 };
 
-}  // namespace foreflow::dsp
+}  // namespace foreflow

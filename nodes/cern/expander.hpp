@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "framework/learn/scaling.hpp"
-#include "nodes/cern/normaliser.hpp"
+#include "nodes/cern/expander_model.hpp"
 
 namespace foreflow {
 
-/// Turns each frame into a wider one of fixed nonlinear functions of it.
+/// The functional expander of a CERN: turns each frame into a wider one of fixed nonlinear
+/// functions.
 class Expander : public Phased<Expander> {
  public:
   void prepare() override {
-    normaliser_ = std::make_unique<dsp::Normaliser>(in.width(), scaling.memory(), amplitude());
+    normaliser_ = dsp::make_normaliser(in.width(), scaling.memory(), amplitude());
   }
 
   void predict(std::size_t n) {

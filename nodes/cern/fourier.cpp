@@ -1,11 +1,12 @@
 #include "framework/node/catalog.hpp"
+#include "framework/simd/portable.hpp"
 #include "framework/simd/random.hpp"
-#include "nodes/cern/basis.hpp"
 #include "nodes/cern/expander.hpp"
 
 namespace foreflow {
 namespace {
 
+/// Rahimi and Recht, "Random Features for Large-Scale Kernel Machines", 2007.
 class Fourier final : public Expander {
   [[nodiscard]] std::size_t terms(std::size_t inputs) const override {
     return 1 + inputs + (2 * waves);
@@ -17,8 +18,9 @@ class Fourier final : public Expander {
     const double radius =
         width.default_to(amplitude() * std::sqrt(static_cast<double>(in.width())));
     std::vector<double> frequencies = dsp::normal_numbers(waves * in.width(), 1 / radius, seed);
-    for (std::size_t i = 0; i < frequencies.size(); ++i) {
-      frequencies[i] *= std::pow(*decay, i % in.width());
+    for (std::size_t input = 0; input < in.width(); ++input) {
+      const double share = dsp::portable::pow(decay, static_cast<double>(input));
+      for (std::size_t i = input; i < frequencies.size(); i += in.width()) frequencies[i] *= share;
     }
     basis_ = dsp::Basis(frequencies, in.width());
   }

@@ -9,9 +9,9 @@ namespace {
 
 class IirCombiner final : public Adaptive {
  public:
-  IirCombiner() : Adaptive("The features, as a rule from an expander.", Phase::first) {
+  IirCombiner()
+      : Adaptive("The features, as a rule from an expander.", Phase::first, {.target = &target}) {
     in.options.described = true;
-    side_ = &target;
   }
 
   void check() const override {
@@ -22,30 +22,24 @@ class IirCombiner final : public Adaptive {
            feedback->size(), target.width());
   }
 
-  [[nodiscard]] Demand demand() const override {
-    Demand demand{0};
-    for (const std::size_t order : orders()) {
-      const auto size = static_cast<double>(order + in.width());
-      const Demand training = training_demand(trainer.rule(), size, 1);
-      demand.nanoseconds += 30 + size + training.nanoseconds;
-      demand.numbers += ((size + 8) * static_cast<double>(order + 16)) + training.numbers;
-    }
-    return demand;
-  }
-
   void report(Report& report) override {
     Adaptive::report(report);
     trainer.warn_of_unused(report);
   }
 
  private:
+  [[nodiscard]] Demand channel_demand() const override {
+    const auto order = static_cast<double>(std::ranges::max(orders()));
+    const double size = order + static_cast<double>(in.width());
+    const Demand training = training_demand(trainer.rule(), size, 1);
+    return {30 + size + training.nanoseconds, ((size + 8) * (order + 16)) + training.numbers};
+  }
+
   [[nodiscard]] std::vector<std::size_t> orders() const {
     std::vector<std::size_t> orders = feedback.counts();
     orders.resize(target.width(), orders.front());
     return orders;
   }
-
-  [[nodiscard]] const Input& truth() const override { return target; }
 
   [[nodiscard]] std::size_t weight_count() const override {
     std::size_t count = 0;
@@ -53,6 +47,7 @@ class IirCombiner final : public Adaptive {
     return count;
   }
 
+  /// The defaults are empirical (docs/accuracy.md).
   dsp::Training training() override {
     const auto size = static_cast<double>(in.width());
     const double memory =
@@ -66,12 +61,12 @@ class IirCombiner final : public Adaptive {
                             scaling.is_on());
   }
 
-  std::unique_ptr<dsp::Model> make_model() override {
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
     dsp::CombinerShape shape{{}, orders(), scaling.memory()};
     for (const Input::Channel& feature : in.channels) {
       shape.normalised.push_back(feature.normalised);
     }
-    return dsp::make_iir_combiner(shape, current_training());
+    return dsp::make_iir_combiner(channels, shape, training());
   }
 
   Input target{this,

@@ -4,9 +4,8 @@
 #define HWY_TARGET_INCLUDE "nodes/cern/iir_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include "framework/learn/channels-inl.h"
+#include "framework/learn/bank-inl.h"
 #include "framework/learn/level-inl.h"
-#include "framework/learn/stillness-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
 #include "nodes/cern/poles.hpp"
@@ -15,12 +14,18 @@ HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
+/// Equation (2.1) of Soraghan, Hussain and Shim, "Real-time Speech Modeling using Computationally
+/// Efficient Locally Recurrent Neural Networks (CERNs)". The gradient is that of an output-error
+/// IIR filter (Shynk, "Adaptive IIR Filtering", IEEE ASSP Magazine, 1989):
+///
+///     X(n) = [y(n-1), ..., y(n-M), features]      y(n) = theta . X(n)
+///     h(n) = X(n) + a_1 h(n-1) + ... + a_M h(n-M)     for the feedback part a of theta
 class IirCombiner {
  public:
   IirCombiner(const CombinerShape& shape, std::size_t feedback, const Training& training)
       : scaled_(shape.memory != 0),
         feedback_(feedback),
-        trainer_(layout_of<double>(1, feedback + shape.normalised.size()), training),
+        trainer_(Layout<double>(feedback + shape.normalised.size()), training),
         outputs_(feedback),
         level_(shape.memory),
         features_(shape.normalised.size()),
@@ -32,9 +37,9 @@ class IirCombiner {
     }
   }
 
-  Trainer<double, 0>& trainer() { return trainer_; }
+  Trainer<double>& trainer() { return trainer_; }
 
-  double predict(const Frame<double>& frame) {
+  double predict(Frame<double>& frame) {
     double* regressors = regressors_.data();
     double* features = regressors + feedback_;
     hold_missing(frame.inputs, features_);
@@ -56,14 +61,15 @@ class IirCombiner {
     for (std::size_t i = 0; i < feedback_; ++i) {
       add_scaled(gradient(0), weights[i], gradient(i + 1), size);
     }
-    estimate_ = dot(weights, regressors, size);
+    estimate_ = dot(weights, regressors, trainer_.layout());
     prediction_ = mul_add(estimate_, spread_, level_.mean());
+    // Scaled, an estimate is of unit level; this one is 180 dB above that, or above the peak.
     frame.require_sane(abs(estimate_) <= 1e9 * (scaled_ || peak_ == 0 ? 1 : peak_));
     return prediction_;
   }
 
   double learn(const Frame<double>& frame) {
-    const double truth = frame.side();
+    const double truth = frame.target();
     outputs_.push(prediction_);
     if (!known(truth)) {
       if (scaled_) level_.update(level_.stand_in(prediction_));
@@ -78,8 +84,11 @@ class IirCombiner {
       // An onset is far outside the scale at which it was predicted, and counts for that much less.
       term.weight = first ? 0 : min(1.0, power_ / power());
     }
-    trainer_.learn({&term, 1}, scaled_ && stillness_(truth) ? 0 : 1);
-    stabilise({trainer_.weights(), feedback_}, scratch_);
+    const double excitation = scaled_ && silence_(truth) ? 0 : 1;
+    if (!frame.frozen()) {
+      trainer_.learn({&term, 1}, excitation);
+      stabilise({trainer_.weights(), feedback_}, scratch_);
+    }
     return truth - prediction_;
   }
 
@@ -87,11 +96,11 @@ class IirCombiner {
     trainer_.state(archive);
     outputs_.state(archive, "outputs");
     archive.part("level", level_);
-    stillness_.state(archive);
+    silence_.state(archive);
     archive.parts("raw", raw_);
     archive("features", features_);
     archive("peak", peak_);
-    transfer_arrays(archive, "gradients", gradients_.data(), feedback_ + 1, trainer_.layout());
+    transfer(archive, "gradients", gradients_.data(), trainer_.layout(), feedback_ + 1);
     archive.counter("newest", newest_, feedback_ + 1);
   }
 
@@ -117,10 +126,10 @@ class IirCombiner {
 
   bool scaled_;
   std::size_t feedback_;
-  Trainer<double, 0> trainer_;
+  Trainer<double> trainer_;
   History<double> outputs_;
   Level<double> level_;
-  Stillness<double> stillness_;
+  SilenceDetector<double> silence_;
   std::vector<Raw> raw_;
   std::vector<double> features_;  ///< the last value of each that was not missing
   Array<double> regressors_;
@@ -134,11 +143,11 @@ class IirCombiner {
   double peak_ = 0;
 };
 
-std::unique_ptr<Model> iir_combiner(const CombinerShape& shape, const Training& training) {
-  return std::make_unique<Channels<double, IirCombiner>>(
-      shape.normalised.size(), shape.feedback.size(), [&](std::size_t output) HWY_ATTR {
-        return IirCombiner(shape, shape.feedback[output], training);
-      });
+std::unique_ptr<Model> iir_combiner(Channels channels, const CombinerShape& shape,
+                                    const Training& training) {
+  return std::make_unique<Bank<double, IirCombiner>>(channels, [&](std::size_t output) HWY_ATTR {
+    return IirCombiner(shape, shape.feedback[output], training);
+  });
 }
 
 }  // namespace
@@ -150,8 +159,9 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(iir_combiner);
 
-std::unique_ptr<Model> make_iir_combiner(const CombinerShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(iir_combiner)(shape, training);
+std::unique_ptr<Model> make_iir_combiner(Channels channels, const CombinerShape& shape,
+                                         const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(iir_combiner)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -10,7 +10,7 @@ namespace {
 bool is_stable(std::span<double> a) {
   for (std::size_t m = a.size(); m-- > 0;) {
     const double k = a[m];
-    if (std::abs(k) > 0.9999) return false;
+    if (std::abs(k) > 0.9999) return false;  // with a margin, as the next step divides by 1 - k^2
     for (std::size_t i = 0; 2 * i < m; ++i) {
       const double low = a[i];
       const double high = a[m - 1 - i];
@@ -24,6 +24,7 @@ bool is_stable(std::span<double> a) {
 }  // namespace
 
 void stabilise(std::span<double> a, std::span<double> scratch) {
+  // The first pull is gentle, and each is twice as hard as the last.
   for (double radius = 0.98; radius > 0; radius *= radius) {
     std::ranges::copy(a, scratch.begin());
     if (is_stable(scratch)) return;

@@ -1,6 +1,5 @@
 #include "framework/node/catalog.hpp"
 #include "framework/simd/random.hpp"
-#include "nodes/cern/basis.hpp"
 #include "nodes/cern/expander.hpp"
 
 namespace foreflow {

@@ -1,8 +1,25 @@
 #include "nodes/coding/adaptive_steps.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "framework/simd/portable.hpp"
 
 namespace foreflow {
+namespace {
+
+/// log(p / (1 - p)) at the middle of the k-th of `count` equal parts.
+double logistic_quantile(std::size_t k, std::size_t count) {
+  // Stored codes depend on these, which 0.1.0 rounded to the farther neighbour.
+  constexpr std::array<std::pair<std::size_t, std::size_t>, 5> misrounded{
+      {{321, 512}, {502, 4096}, {1042, 4096}, {1680, 4096}, {2188, 4096}}};
+  const double p = (static_cast<double>(k) + 0.5) / static_cast<double>(count);
+  const auto [nearest, rest] = dsp::portable::log({p / (1 - p)});
+  if (std::ranges::count(misrounded, std::pair(k, count)) == 0) return nearest;
+  return std::nextafter(nearest, rest * HUGE_VAL);
+}
+
+}  // namespace
 
 void AdaptiveSteps::prepare(std::size_t channels) {
   // The quantiles of a logistic law: close where samples are common, wide in the tails.
@@ -10,8 +27,7 @@ void AdaptiveSteps::prepare(std::size_t channels) {
   levels_.clear();
   borders_.clear();
   for (std::size_t k = 0; k < count; ++k) {
-    const double p = (static_cast<double>(k) + 0.5) / static_cast<double>(count);
-    levels_.push_back(1.2 * loading_ * std::log(p / (1 - p)));
+    levels_.push_back(1.2 * loading_ * logistic_quantile(k, count));
     if (k > 0) borders_.push_back((levels_[k - 1] + levels_[k]) / 2);
   }
   channels_.assign(channels, {});

@@ -4,8 +4,10 @@
 
 namespace foreflow {
 
-/// The levels of a backward-adaptive quantiser. They depend on earlier codes alone, so an encoder
-/// and a decoder that each have one of these stay in step.
+/// The levels of a backward-adaptive quantiser, after Jayant, "Adaptive Quantization with a
+/// One-Word Memory", 1973. They depend on earlier codes alone, so an encoder and a decoder that
+/// each have one of these stay in step. Its constants are empirical, and part of the format of
+/// stored codes.
 class AdaptiveSteps {
  public:
   explicit AdaptiveSteps(Node* owner)

@@ -1,15 +1,19 @@
 #include <bit>
 
-#include "framework/learn/refining.hpp"
+#include "framework/learn/adaptive.hpp"
 #include "framework/node/catalog.hpp"
 #include "nodes/ensemble/match_model.hpp"
 
 namespace foreflow {
 namespace {
 
-class Match final : public Refining {
+class Match final : public Adaptive {
+ public:
+  Match() : Adaptive("The signal to predict.", Phase::second, {.base = &base}) {}
+
+ private:
   void check() const override {
-    Refining::check();
+    Adaptive::check();
     if (longest <= shortest) {
       refuse(longest.where(), "'longest' must be longer than 'shortest'; raise it");
     }
@@ -21,8 +25,7 @@ class Match final : public Refining {
   [[nodiscard]] dsp::MatchShape shape() const {
     const double phases =
         context.rate > 0 ? std::clamp(std::ceil(grid / context.rate), 1.0, 8.0) : 1;
-    return {.channels = in.width(),
-            .shortest = shortest,
+    return {.shortest = shortest,
             .longest = std::max(*longest, *shortest),
             .phases = static_cast<std::size_t>(phases),
             .window = static_cast<double>(window),
@@ -33,15 +36,16 @@ class Match final : public Refining {
   }
 
   [[nodiscard]] std::size_t weight_count() const override { return shape().lags() * in.width(); }
-  dsp::Training training() override { return {}; }
-  std::unique_ptr<dsp::Model> make_model() override { return dsp::make_match(shape()); }
-
-  [[nodiscard]] Demand demand() const override {
-    const auto channels = static_cast<double>(in.width());
-    return {channels * (30 + (0.16 * static_cast<double>(shape().lags()))),
-            channels * (2000 + (8 * static_cast<double>(shape().longest * shape().phases)))};
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+    return dsp::make_match(channels, shape());
   }
 
+  [[nodiscard]] Demand channel_demand() const override {
+    return {30 + (0.16 * static_cast<double>(shape().lags())),
+            2000 + (9 * static_cast<double>(shape().longest * shape().phases))};
+  }
+
+  Input base{this, "base", base_help, {.optional = true}};
   Length shortest{this, "shortest", "The shortest lag.", {.preset = "2.5ms", .min = 6, .max = 1e9}};
   Length longest{this, "longest", "The longest lag.", {.preset = "16ms", .min = 7, .max = 1e9}};
   Length window{this,

@@ -6,10 +6,11 @@
 
 #include <numbers>
 
+#include "framework/learn/bank-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/residual-inl.h"
-#include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
+#include "framework/simd/sum-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
@@ -19,6 +20,13 @@ constexpr std::size_t sinc_taps = 8;
 /// Interpolation needs later samples, so the interpolated past ends this many frames ago.
 constexpr std::size_t sinc_delay = 5;
 
+/// The lags of the default range at 16 kHz, 13.5 ms, for which `threshold` means what it says. Each
+/// lag adds a little attention by chance, so that of predicting nothing grows with their number.
+constexpr double usual_lags = 216;
+/// Of two equal matches the recent one is better, so a correlation counts by its lag to the power
+/// of minus this. It is empirical (docs/accuracy.md).
+constexpr double recency = 0.06;
+
 /// A signal with its dynamic range halved in dB, and its past on a finer grid.
 class Track {
  public:
@@ -26,7 +34,7 @@ class Track {
 
   /// Extends `past` by the value that `kernel` interpolates, and returns it.
   HWY_INLINE double interpolate(const double* kernel) {
-    const double value = dot(kernel, recent_.data(), sinc_taps);
+    const double value = dot(kernel, recent_.data(), Layout<double, sinc_taps>(sinc_taps));
     past.push(value);
     return value;
   }
@@ -57,18 +65,19 @@ class Track {
   double newest = 0;
 };
 
-/// `Squarings` is the base-2 logarithm of the sharpness.
+/// A long-term predictor that averages over all lags, rather than choose the best. `Squarings` is
+/// the base-2 logarithm of the sharpness.
 template <std::size_t Squarings>
 class Match {
  public:
-  Match(const MatchShape& shape, const Training& training)
-      : correlations_(layout_of<double>(1, shape.lags()), training, {}),
+  explicit Match(const MatchShape& shape)
+      : correlations_(shape.lags()),
+        discarded_(shape.lags()),
         phases_(shape.phases),
         first_(shape.phases * (shape.shortest - sinc_delay - 1)),
-        decay_(std::exp(-1 / shape.window)),
-        // In proportion to the number of lags, each of which adds a little by chance.
-        abstention_(static_cast<double>(shape.lags()) / 216 *
-                    std::pow(shape.threshold, shape.sharpness)),
+        decay_(portable::exp(-1 / shape.window)),
+        abstention_(static_cast<double>(shape.lags()) / usual_lags *
+                    portable::pow(shape.threshold, 1U << Squarings)),
         keyed_on_signal_(shape.keyed_on_signal),
         key_(shape.level_memory, first_ + shape.lags() + phases_),
         value_(key_),
@@ -79,16 +88,16 @@ class Match {
       const std::size_t phase = i / sinc_taps;
       const double t = std::numbers::pi * (4 - static_cast<double>(i % sinc_taps) -
                                            (static_cast<double>(phase) / phases));
-      kernels_.push_back((t == 0 ? 1 : std::sin(t) / t) * std::pow(std::cos(t / 10), 2));
+      const double taper = portable::cos(t / 10);  // squared, a Hann window of ten frames
+      kernels_.push_back((t == 0 ? 1 : portable::sin(t) / t) * (taper * taper));
     }
-    for (std::size_t i = 0; i < shape.lags();
-         ++i) {  // Of two equal matches, the recent one is better.
+    for (std::size_t i = 0; i < shape.lags(); ++i) {
       const double lag = (static_cast<double>(first_ + i + 1) / phases) + sinc_delay;
-      preferences_.push_back(std::pow(2 * static_cast<double>(shape.shortest) / lag, 0.06));
+      preferences_.push_back(portable::pow(2 * static_cast<double>(shape.shortest) / lag, recency));
     }
   }
 
-  Weights<double, 0>& trainer() { return correlations_; }
+  [[nodiscard]] std::span<const double> weights() const { return correlations_; }
 
   HWY_INLINE double predict(const Frame<double>& frame) {
     // A past value is judged by the keys up to one frame before it.
@@ -96,43 +105,48 @@ class Match {
     const double* keys = key_.past.data() + first_ + phases_;
     const double* norms = norms_.data() + first_ + phases_;
     const double* preferences = preferences_.data();
-    double* correlations = correlations_.weights();
+    const double* correlations = correlations_.data();
+    double* updated = frame.frozen() ? discarded_.data() : correlations_.data();
     const Pack norm = 1 / sqrt(energy_ + least_power);
     const Pack newest = key_.newest;
     const Pack decay = decay_;
-    Pack attention;
-    Pack attended;
-    for (std::size_t i = 0, lags = correlations_.size(); i < lags; i += Pack::lanes) {
+    const auto attend = [=](std::size_t i, Sums<2>& sums) FOREFLOW_INLINED {
       const Pack correlation = mul_add(load(correlations + i), decay, newest * load(keys + i));
-      store(correlations + i, correlation);
+      store(updated + i, correlation);
       Pack weight = max(correlation * load(norms + i) * (load(preferences + i) * norm), 0.0);
       for (std::size_t s = 0; s < Squarings; ++s) weight = weight * weight;
-      attention = attention + weight;
-      attended = mul_add(weight, load(values + i), attended);
-    }
-    estimate_ = value_.level * total<double>(attended) / (total<double>(attention) + abstention_);
-    return prediction_ = residual_.base(frame.sides ? frame.side() : signal_.mean()) + estimate_;
+      sums = {sums[0] + weight, mul_add(weight, load(values + i), sums[1])};
+    };
+    const auto [attention, attended] =
+        accumulate<2, 1>(Layout<double>(correlations_.size()), attend);
+    estimate_ = value_.level * attended / (attention + abstention_);
+    return prediction_ =
+               residual_.base(frame.has_base() ? frame.base() : signal_.mean()) + estimate_;
   }
 
+  /// While frozen, only the values move on, so each lag keeps the attention that it had.
   HWY_INLINE double learn(const Frame<double>& frame) {
     for (std::size_t phase = 0; phase < phases_; ++phase) {
-      const double key = key_.interpolate(&kernels_[phase * sinc_taps]);
       value_.interpolate(&kernels_[phase * sinc_taps]);
+      if (frame.frozen()) continue;
+      const double key = key_.interpolate(&kernels_[phase * sinc_taps]);
       energies_[phase] = mul_add(decay_, energies_[phase], key * key);
       norms_.push(1 / sqrt(energies_[phase] + least_power));
     }
-    const double truth = frame.in();
+    const double truth = frame.target();
     const double residual = known(truth) ? residual_(truth) : estimate_;
     value_.push(residual);
     const double sample = known(truth) ? truth : signal_.stand_in(prediction_);
-    if (keyed_on_signal_ || !frame.sides) signal_.update(sample);
-    key_.push(keyed_on_signal_ ? sample - signal_.mean() : residual);
-    energy_ = mul_add(decay_, energy_, key_.newest * key_.newest);
+    if (keyed_on_signal_ || !frame.has_base()) signal_.update(sample);
+    if (!frame.frozen()) {
+      key_.push(keyed_on_signal_ ? sample - signal_.mean() : residual);
+      energy_ = mul_add(decay_, energy_, key_.newest * key_.newest);
+    }
     return truth - prediction_;
   }
 
   void state(Archive& archive) {
-    correlations_.state(archive);
+    archive("weights", correlations_);
     archive.part("key", key_);
     archive.part("value", value_);
     archive.part("level", signal_);
@@ -143,7 +157,8 @@ class Match {
   }
 
  private:
-  Weights<double, 0> correlations_;
+  Array<double> correlations_;
+  Array<double> discarded_;
   std::size_t phases_;
   std::size_t first_;  ///< the place in the past of the shortest lag
   double decay_;
@@ -156,22 +171,22 @@ class Match {
   double energy_ = 0;
   Array<double> kernels_;
   Array<double> preferences_;
-  Level<double> signal_{64};
+  Level<double> signal_{usual_level_memory};
   Residual<double> residual_;
   double estimate_ = 0;
   double prediction_ = 0;
 };
 
 template <std::size_t Squarings = 6>
-std::unique_ptr<Model> with_sharpness(const MatchShape& shape) {
+std::unique_ptr<Model> with_sharpness(Channels channels, const MatchShape& shape) {
   if constexpr (Squarings > 0) {
-    if (shape.sharpness >> Squarings == 0) return with_sharpness<Squarings - 1>(shape);
+    if (shape.sharpness >> Squarings == 0) return with_sharpness<Squarings - 1>(channels, shape);
   }
-  return make_model<double, Match<Squarings>>(shape.channels, shape.channels, shape, {});
+  return make_bank<double, Match<Squarings>>(channels, shape);
 }
 
-std::unique_ptr<Model> match(const MatchShape& shape) {
-  return with_sharpness(shape);
+std::unique_ptr<Model> match(Channels channels, const MatchShape& shape) {
+  return with_sharpness(channels, shape);
 }
 
 }  // namespace
@@ -183,8 +198,8 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(match);
 
-std::unique_ptr<Model> make_match(const MatchShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(match)(shape);
+std::unique_ptr<Model> make_match(Channels channels, const MatchShape& shape) {
+  return HWY_DYNAMIC_DISPATCH(match)(channels, shape);
 }
 
 }  // namespace foreflow::dsp

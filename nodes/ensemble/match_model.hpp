@@ -7,7 +7,6 @@ namespace foreflow::dsp {
 
 /// Attention over a signal's past. Lengths are in frames.
 struct MatchShape {
-  std::size_t channels;
   std::size_t shortest;  ///< at least 6, which interpolation needs
   std::size_t longest;
   std::size_t phases;  ///< lags per frame
@@ -22,6 +21,6 @@ struct MatchShape {
 };
 
 /// Its weights are the leaky correlations at each lag.
-std::unique_ptr<Model> make_match(const MatchShape& shape);
+std::unique_ptr<Model> make_match(Channels channels, const MatchShape& shape);
 
 }  // namespace foreflow::dsp

@@ -1,19 +1,20 @@
 #include "framework/node/catalog.hpp"
-#include "nodes/ensemble/blend.hpp"
-#include "nodes/ensemble/mix_model.hpp"
+#include "nodes/ensemble/combiner.hpp"
+#include "nodes/ensemble/combiners_model.hpp"
 
 namespace foreflow {
 namespace {
 
-class Mix final : public Blend {
+class Mix final : public Combiner {
   [[nodiscard]] std::size_t weight_count() const override { return in.width(); }
-  dsp::Training training() override { return {}; }
 
-  std::unique_ptr<dsp::Model> make_model() override {
-    return dsp::make_mix({in.width(), static_cast<double>(memory), sharpness}, current_training());
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels /*channels*/) override {
+    return dsp::make_mix({in.width(), static_cast<double>(memory), sharpness});
   }
 
-  [[nodiscard]] Demand demand() const override { return {5 + static_cast<double>(in.width())}; }
+  [[nodiscard]] Demand channel_demand() const override {
+    return {5 + static_cast<double>(in.width())};
+  }
 
   Length memory{
       this, "memory", "Over how long each one's error is measured.", {.preset = "80", .min = 1}};

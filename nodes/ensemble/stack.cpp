@@ -1,14 +1,14 @@
 #include "framework/learn/kalman_settings.hpp"
 #include "framework/node/catalog.hpp"
-#include "nodes/ensemble/blend.hpp"
-#include "nodes/linear/kalman_model.hpp"
+#include "nodes/ensemble/combiner.hpp"
+#include "nodes/ensemble/combiners_model.hpp"
 
 namespace foreflow {
 namespace {
 
-class Stack final : public Blend {
+class Stack final : public Combiner {
   void check() const override {
-    Blend::check();
+    Combiner::check();
     if (recall > in.width()) {
       refuse(recall.where(), "'recall' is {} but 'in' has width {}; lower it", *recall, in.width());
     }
@@ -22,11 +22,11 @@ class Stack final : public Blend {
   }
   [[nodiscard]] std::size_t weight_count() const override { return shape().regressors(); }
   dsp::Training training() override { return settings.training(); }
-  std::unique_ptr<dsp::Model> make_model() override {
-    return dsp::make_stack(shape(), current_training());
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels /*channels*/) override {
+    return dsp::make_stack(shape(), training());
   }
 
-  [[nodiscard]] Demand demand() const override {
+  [[nodiscard]] Demand channel_demand() const override {
     const Demand one =
         training_demand(dsp::Rule::gauss_newton, static_cast<double>(weight_count()), 1);
     return {20 + one.nanoseconds, one.numbers};

@@ -1,21 +1,20 @@
 #include "framework/node/catalog.hpp"
-#include "nodes/linear/normalised_linear.hpp"
+#include "nodes/linear/nlms.hpp"
 
 namespace foreflow {
 namespace {
 
-class Apa final : public NormalisedLinear {
-  std::unique_ptr<dsp::Model> make_model() override {
+class Apa final : public Nlms {
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
     dsp::LinearShape filter = shape();
     filter.projections = projections;
-    return dsp::make_affine_projection(filter, current_training());
+    return dsp::make_affine_projection(channels, filter, training());
   }
 
-  [[nodiscard]] Demand demand() const override {
-    const Demand one = Linear::demand();
+  [[nodiscard]] Demand channel_demand() const override {
+    const Demand one = Linear::channel_demand();
     const auto count = static_cast<double>(projections);
-    return {one.nanoseconds * (1 + count),
-            (one.numbers * count) + (16 * count * count * static_cast<double>(out.width))};
+    return {one.nanoseconds * (1 + count), (one.numbers * count) + (2 * count * count)};
   }
 
   Count projections{this,

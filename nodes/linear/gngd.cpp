@@ -1,14 +1,14 @@
 #include "framework/node/catalog.hpp"
-#include "nodes/linear/normalised_linear.hpp"
+#include "nodes/linear/nlms.hpp"
 
 namespace foreflow {
 namespace {
 
-class Gngd final : public NormalisedLinear {
-  std::unique_ptr<dsp::Model> make_model() override {
+class Gngd final : public Nlms {
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
     dsp::LinearShape filter = shape();
     filter.adaptation = adaptation;
-    return dsp::make_gngd(filter, current_training());
+    return dsp::make_gngd(channels, filter, training());
   }
 
   Number adaptation{

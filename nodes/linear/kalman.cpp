@@ -1,27 +1,31 @@
 #include "framework/learn/kalman_settings.hpp"
-#include "framework/learn/refining.hpp"
 #include "framework/node/catalog.hpp"
 #include "nodes/linear/kalman_model.hpp"
+#include "nodes/linear/linear_model.hpp"
 
 namespace foreflow {
 namespace {
 
-class Kalman final : public Refining {
+class Kalman final : public Adaptive {
+ public:
+  Kalman() : Adaptive("The signal to predict.", Phase::second, {.base = &base}) {}
+
+ private:
+  [[nodiscard]] Demand channel_demand() const override {
+    const Demand trainer = training_demand(dsp::Rule::gauss_newton, static_cast<double>(order), 1);
+    return {10 + trainer.nanoseconds, 500 + trainer.numbers};
+  }
+  [[nodiscard]] bool suits_lanes() const override {
+    return order <= dsp::most_taps_in_lanes(dsp::Rule::gauss_newton);
+  }
   [[nodiscard]] std::size_t weight_count() const override { return order * in.width(); }
   dsp::Training training() override { return settings.training(); }
 
-  std::unique_ptr<dsp::Model> make_model() override {
-    return dsp::make_kalman({order, in.width(), base.wired(), settings.error_memory()},
-                            current_training());
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+    return dsp::make_kalman(channels, {order, settings.error_memory()}, training());
   }
 
-  [[nodiscard]] Demand demand() const override {
-    const Demand one = training_demand(dsp::Rule::gauss_newton, static_cast<double>(order), 1);
-    const auto channels = static_cast<double>(in.width());
-    return {channels * (10 + one.nanoseconds),
-            (order > 24 ? channels : channels + 7) * (one.numbers + 500)};
-  }
-
+  Input base{this, "base", base_help, {.optional = true}};
   Length order{this,
                "order",
                "How many frames the filter spans.",

@@ -6,14 +6,10 @@
 
 namespace foreflow {
 
-/// A transversal filter; what derives from it says how it is trained.
+/// A transversal filter; what derives from it says how it is trained. The defaults of each are
+/// empirical (docs/accuracy.md).
 class Linear : public Adaptive {
  public:
-  Linear()
-      : Adaptive("The signal to predict or, with a `target`, to predict from.", Phase::second) {
-    side_ = &target;
-  }
-
   void configure() final { in.options.phase = target.wired() ? Phase::first : Phase::second; }
 
   void check() const final {
@@ -22,41 +18,47 @@ class Linear : public Adaptive {
            shape().taps());
   }
 
-  [[nodiscard]] Demand demand() const override {
-    const double taps =
-        static_cast<double>(order) * static_cast<double>(target.wired() ? in.width() : 1);
-    const auto channels = static_cast<double>(out.width);
-    const Demand training = training_demand(rule(), taps, 1);
-    const double lanes = out.width == 1 ? 1 : channels + 7;
-    return {channels * (7 + (0.08 * taps) + training.nanoseconds),
-            (lanes * (400 + (4 * taps))) + ((taps > 24 ? channels : lanes) * training.numbers)};
+ protected:
+  explicit Linear(dsp::Rule rule)
+      : Adaptive("The signal to predict or, with a `target`, to predict from.", Phase::second,
+                 {.target = &target}),
+        rule_(rule) {}
+
+  [[nodiscard]] Demand channel_demand() const override {
+    const Demand trainer = training_demand(rule_, taps(), 1);
+    return {7 + (0.08 * taps()) + trainer.nanoseconds, 400 + (4 * taps()) + trainer.numbers};
   }
 
- protected:
-  [[nodiscard]] virtual dsp::Rule rule() const { return dsp::Rule::sg; }
-  std::unique_ptr<dsp::Model> make_model() override {
-    return dsp::make_linear(shape(), current_training());
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+    return dsp::make_linear(channels, shape(), training());
+  }
+
+  [[nodiscard]] double taps() const {
+    return static_cast<double>(order) * static_cast<double>(target.wired() ? in.width() : 1);
   }
 
   [[nodiscard]] dsp::LinearShape shape() const {
     // A mean that chases a slow series would blur the relation that the filter is to find. A
     // gradient rule that predicts its own input needs that, though, to converge on a trend.
     const bool steady =
-        !is_audio(context.rate) && (target.wired() || rule() == dsp::Rule::gauss_newton);
+        !is_audio(context.rate) && (target.wired() || rule_ == dsp::Rule::gauss_newton);
     return {.order = order,
             .inputs = in.width(),
-            .targets = target.width(),
+            .has_target = target.wired(),
             .memory = scaling.memory(order),
             .mean_memory = steady ? Scaling::series_memory : 0,
             .weights = initial};
   }
 
  private:
-  [[nodiscard]] const Input& truth() const final { return target.wired() ? target : in; }
+  [[nodiscard]] bool suits_lanes() const final {
+    return shape().taps() <= dsp::most_taps_in_lanes(rule_);
+  }
   [[nodiscard]] std::size_t weight_count() const final {
     return std::min<std::size_t>(shape().taps(), limits::stream_width + 1) * truth().width();
   }
 
+  dsp::Rule rule_;
   Input target{this,
                "target",
                "What to predict from x(n), x(n-1), ... of all channels of `in`.",

@@ -5,32 +5,23 @@
 #include <hwy/foreach_target.h>
 
 #include "framework/learn/deferred_trainer-inl.h"
-#include "nodes/linear/linear_model-inl.h"
+#include "nodes/linear/filters-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-/// Beyond `most_lane_taps`, lanes would push the state out of the cache, and one channel fills the
-/// vectors anyway.
-template <template <class, std::size_t> class Learner, std::size_t... Sizes>
-std::unique_ptr<Model> sized(const LinearShape& shape, const Training& training,
-                             std::size_t most_lane_taps) {
-  if constexpr (Pack::lanes > 1) {
-    if (suits_lanes(shape.outputs()) && shape.taps() <= most_lane_taps) {
-      return make_transversal<Pack, Learner<Pack, 0>>(shape, training);
-    }
-  }
-  return with_fixed_size<Sizes...>(shape.taps(), [&](auto fixed) {
-    return make_transversal<double, Learner<double, fixed>>(shape, training);
-  });
-}
-
-std::unique_ptr<Model> linear(const LinearShape& shape, const Training& training) {
-  if (training.rule == Rule::gauss_newton) {
-    return sized<Trainer, 8, 16, 24, 32>(shape, training, 24);
-  }
-  return sized<DeferredTrainer, 16, 32>(shape, training, 128);
+std::unique_ptr<Model> linear(Channels channels, const LinearShape& shape,
+                              const Training& training) {
+  const auto recursive = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
+    return make_transversal<Real, Trainer<Real, Fixed>>(channels, shape, training);
+  };
+  const auto gradient = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
+    return make_transversal<Real, DeferredTrainer<Real, Fixed>>(channels, shape, training);
+  };
+  return training.rule == Rule::gauss_newton
+             ? choose_variant<8, 16, 24, 32>(channels, shape.taps(), recursive)
+             : choose_variant<16, 32>(channels, shape.taps(), gradient);
 }
 
 }  // namespace
@@ -42,8 +33,9 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(linear);
 
-std::unique_ptr<Model> make_linear(const LinearShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(linear)(shape, training);
+std::unique_ptr<Model> make_linear(Channels channels, const LinearShape& shape,
+                                   const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(linear)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -5,9 +5,12 @@ namespace foreflow {
 namespace {
 
 class Lms final : public Linear {
+ public:
+  Lms() : Linear(dsp::Rule::sg) {}
+
+ private:
   dsp::Training training() override {
-    const double usual =
-        scaling.is_on() ? 0.25 / std::max(16.0, static_cast<double>(shape().taps())) : 0.01;
+    const double usual = scaling.is_on() ? 0.25 / std::max(16.0, taps()) : 0.01;
     return {.rule = dsp::Rule::sg, .step = step.default_to(usual), .leakage = leakage};
   }
 

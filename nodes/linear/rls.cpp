@@ -5,20 +5,21 @@ namespace foreflow {
 namespace {
 
 class Rls final : public Linear {
-  [[nodiscard]] dsp::Rule rule() const override { return dsp::Rule::gauss_newton; }
+ public:
+  Rls() : Linear(dsp::Rule::gauss_newton) {}
 
+ private:
   dsp::Training training() override {
     // Speech changes within milliseconds; a series or an unknown system, as a rule, does not.
-    const auto taps = static_cast<double>(shape().taps());
-    const bool quick = is_audio(context.rate) && shape().targets == 0;
+    const bool quick = is_audio(context.rate) && !shape().has_target;
     const double memory =
-        quick ? std::max({100.0, 6 * taps, context.rate / 160}) : std::max(1000.0, 10 * taps);
+        quick ? std::max({100.0, 6 * taps(), context.rate / 160}) : std::max(1000.0, 10 * taps());
     const double scaled_cap = quick ? 1e3 : 1e6;
-    return {.rule = rule(),
+    return {.rule = dsp::Rule::gauss_newton,
             .forgetting = forgetting.default_to(1 - (1 / memory)),
             .regularization = regularization.default_to(scaling.is_on() ? 1 : 0.01),
-            .max_variance =
-                max_variance.default_to(scaling.is_on() ? scaled_cap : 1e8 / regularization),
+            .max_variance = max_variance.default_to(
+                scaling.is_on() ? scaled_cap : unscaled_variance_growth / regularization),
             .leakage = leakage};
   }
 

@@ -6,7 +6,7 @@
 #endif
 
 #include "framework/base/limits.hpp"
-#include "framework/learn/channels-inl.h"
+#include "framework/learn/bank-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
@@ -36,9 +36,8 @@ class Transversal {
 
  protected:
   /// The weighted sum of the history less `mean`.
-  HWY_INLINE Real filter(Pack mean, const Frame<Real>& frame) {
-    const std::size_t size = trainer_.size();
-    const std::size_t body = size - granule<Real>;
+  HWY_INLINE Real filter(Pack mean, Frame<Real>& frame) {
+    const std::size_t body = trainer_.size() - granule<Real>;
     const Real* samples = history_.data();
     const Real* wanted = last_taps_.data();
     const auto tap = [=](std::size_t i) FOREFLOW_INLINED {
@@ -48,12 +47,13 @@ class Transversal {
     if constexpr (requires { trainer_.respond(tap); }) {
       estimate_ = trainer_.respond(tap);
     } else {
-      estimate_ = accumulate<Real>(size, [tap, taps = taps_.data(), weights = trainer_.weights()](
-                                             std::size_t i, Pack sum) FOREFLOW_INLINED {
+      const auto add = [tap, taps = taps_.data(), weights = trainer_.weights()](
+                           std::size_t i, Sums<1>& sum) FOREFLOW_INLINED {
         const Pack pack = tap(i);
         store(taps + i, pack);
-        return mul_add(pack, load(weights + i), sum);
-      });
+        sum[0] = mul_add(pack, load(weights + i), sum[0]);
+      };
+      estimate_ = accumulate<1, 4>(trainer_.layout(), add)[0];
     }
     frame.require_sane(abs(estimate_) <= tolerance_ * peak_);
     return estimate_;
@@ -62,7 +62,7 @@ class Transversal {
   struct Admitted {
     Real sample;
     Real error;
-    Real pace;
+    Real present;  ///< 1 or 0
   };
 
   /// For a filter that predicts its own input: adds `truth` to the history, or the prediction if it
@@ -75,7 +75,7 @@ class Transversal {
       next = {select(present, truth, max(-bound, min(mean + estimate_, bound))),
               select(present, next.error, 0.0), select(present, 1.0, 0.0)};
     }
-    peak_ = max(peak_, next.pace * abs(next.sample));
+    peak_ = max(peak_, next.present * abs(next.sample));
     history_.push(next.sample);
     return next;
   }
@@ -89,9 +89,10 @@ class Transversal {
     return first;
   }
 
-  HWY_INLINE void train(Real error, Real weight, Real pace) {
+  HWY_INLINE void train(const Frame<Real>& frame, Real error, Real weight, Real excitation) {
+    if (frame.frozen()) return;
     const Term<Real> term{taps_.data(), error, weight};
-    trainer_.learn({&term, 1}, pace);
+    trainer_.learn({&term, 1}, excitation);
   }
 
   void state(Archive& archive) {
@@ -111,7 +112,7 @@ class Transversal {
     if constexpr (std::is_constructible_v<Learner, LinearShape, Training>) {
       return Learner(shape, training);
     } else {
-      return Learner(layout_of<Real>(1, shape.taps()), training, shape.weights);
+      return Learner(typename Learner::Row(shape.taps()), training, shape.weights);
     }
   }
 

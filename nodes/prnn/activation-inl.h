@@ -13,8 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// tanh or the logistic function, to 1e-13, with a single division. The modules of a PRNN wait for
-/// each other's output, so the latency of this function sets the speed of a small network.
+/// The activation Phi: the logistic function of (1) or tanh, to 1e-13, with a single division. The
+/// modules of a PRNN wait for each other's output, so the latency of this function sets the speed
+/// of a small network.
 class Sigmoid {
  public:
   /// `centred` lowers the logistic function by a half, so that it too passes through the origin.
@@ -34,11 +35,13 @@ class Sigmoid {
   HWY_INLINE Pack operator()(Pack base, Pack weight, Pack input, Pack guess) const {
     Pack rounded = mul_add(weight, guess, base) + rounder;
     Pack r = mul_add(weight, input, base - (rounded - rounder));
+    // 0.5 would need a perfect guess; the approximant is good enough up to 0.8.
     if (const auto near = abs(r) <= 0.8; HWY_UNLIKELY(!all(near))) {
       rounded = select(near, rounded, mul_add(weight, input, base) + rounder);
       r = mul_add(weight, input, base - (rounded - rounder));
     }
     constexpr double l = std::numbers::ln2;
+    // Beyond 900 octaves the function is flat, and the products below would overflow.
     const Pack power = power_of_two(max(min(rounded, rounder + 900), rounder - 900));
     const Pack r2 = r * r;
     const Pack even = mul_add(mul_add(r2, 30 * l * l * l * l, 3360 * l * l), r2, 30240.0);

@@ -10,27 +10,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// Records the first frames of a signal, and once they have gone by, trains on them in epochs.
-template <class Real, class Sizes>
+/// Records the first frames of a signal, and once they have gone by, trains on them in epochs,
+/// as the paper does before it predicts.
+template <class Real, std::size_t N, std::size_t P>
 class Pretraining {
  public:
   explicit Pretraining(const PrnnShape& shape)
       : epochs_(shape.pretrain_epochs),
         rate_(shape.pretrain_rate),
         samples_(shape.pretrain_samples),
-        upstream_(shape.upstream ? shape.pretrain_samples : 0),
+        upstream_(shape.has_upstream ? shape.pretrain_samples : 0),
         blank_(shape),
         network_(shape),
-        change_(Sizes(shape).size) {}
+        change_(blank_.modules->matrix.size()) {}
 
-  HWY_NOINLINE void record(Real sample, Real upstream, Real* weights, const Training& training) {
+  HWY_NOINLINE void record(Real sample, Real upstream, Real* weights, double step, bool frozen) {
     if (recorded_ == samples_.size()) return;
     if (!upstream_.empty()) upstream_[recorded_] = upstream;
     samples_[recorded_++] = sample;
-    if (recorded_ < samples_.size() || training.frozen) return;
+    if (recorded_ < samples_.size() || frozen) return;
     for (std::size_t epoch = 0; epoch < epochs_; ++epoch) {
       sum_gradients(weights);
-      add_scaled(weights, rate_ * training.step, change_.data(), change_.size());
+      add_scaled(weights, rate_ * step, change_.data(), change_.size());
     }
   }
 
@@ -41,16 +42,16 @@ class Pretraining {
   }
 
  private:
-  void sum_gradients(const Real* weights) {
+  HWY_FLATTEN void sum_gradients(const Real* weights) {
     network_ = blank_;
     std::ranges::fill(change_, Real(0.0));
     for (std::size_t n = 0; n < samples_.size(); ++n) {
-      network_.evaluate(network_.givens(weights), 0, network_.size(),
-                        upstream_.empty() ? nullptr : &upstream_[n], [] {});
-      network_.finish(0, network_.size());
-      for (const Term<Real>& term : network_.take(samples_[n], network_.size())) {
+      if (!upstream_.empty()) network_.set_upstream(upstream_[n]);
+      network_.predict(weights);
+      for (const Term<Real>& term : network_.errors(samples_[n])) {
         add_scaled(change_.data(), term.weight * term.error, term.gradient, change_.size());
       }
+      network_.finish(weights);
     }
   }
 
@@ -59,8 +60,8 @@ class Pretraining {
   std::size_t recorded_ = 0;
   Array<Real> samples_;
   Array<Real> upstream_;
-  Network<Real, Sizes> blank_;
-  Network<Real, Sizes> network_;
+  Network<Real, N, P> blank_;
+  Network<Real, N, P> network_;
   Array<Real> change_;
 };
 

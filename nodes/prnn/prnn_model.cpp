@@ -4,179 +4,128 @@
 #define HWY_TARGET_INCLUDE "nodes/prnn/prnn_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include "framework/learn/channels-inl.h"
-#include "framework/learn/stillness-inl.h"
-#include "framework/threads/crew.hpp"
+#include "framework/learn/bank-inl.h"
 #include "nodes/prnn/pretraining-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-/// A network that learns as it predicts, on one thread or with its modules shared among a crew.
+/// A network that learns as it predicts.
 template <class Real, std::size_t N, std::size_t P>
 class Prnn {
-  using Sizes = ModuleSizes<Real, N, P>;
-
  public:
   Prnn(const PrnnShape& shape, const Training& training)
-      : sizes_(shape),
-        network_(shape),
-        trainer_(sizes_.layout(), training, shape.weights),
-        scaled_(shape.memory != 0),
-        chained_(shape.upstream),
+      : network_(shape),
+        trainer_(network_.modules->matrix, training, shape.weights),
+        scaled_(shape.scaled()),
+        has_upstream_(shape.has_upstream),
+        order_{shape.order},
         lag_(shape.lag),
         waiting_(shape.lag + 1),
-        own_modules_(shape.modules),
-        most_feedback_(0.98 / network_.sigmoid().steepest()) {
-    if (shape.pretrain_samples > 0) {
-      pretraining_ = std::make_unique<Pretraining<Real, Sizes>>(shape);
-    }
+        most_feedback_(most_loop_gain / network_.modules->phi.steepest()) {
+    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretraining<Real, N, P>>(shape);
   }
 
-  Trainer<Real, Sizes::fixed_size>& trainer() { return trainer_; }
-
-  HWY_INLINE Real predict(const Frame<Real>& frame) {
-    if (chained_) {
-      const Real upstream = frame.side();
+  HWY_INLINE Real predict(Frame<Real>& frame) {
+    if (has_upstream_) {
+      const Real upstream = frame.upstream();
       upstream_ = select(known(upstream), upstream, upstream_);
+      network_.set_upstream(upstream_);
     }
-    network_.evaluate(network_.givens(trainer_.weights()), 0, own_modules_,
-                      chained_ ? &upstream_ : nullptr, [this] {
-                        if (rounds_left_ > 0) crew_->receive(0);
-                      });
-    frame.require_sane(network_.drive() <= (scaled_ ? 1e3 : 1e15));
-    return network_.prediction();
+    const Real prediction = network_.predict(trainer_.weights());
+    // The output is bounded, so divergence shows as a neuron that is driven far into saturation.
+    frame.require_sane(network_.modules->at(0).drive() <= (scaled_ ? 1e3 : 1e15));
+    return prediction;
   }
 
   HWY_INLINE Real learn(const Frame<Real>& frame) {
-    Real truth = frame.in();
+    Real truth = frame.target();
     if (lag_ > 0) {
       waiting_.push(truth);
       truth = waiting_[lag_];
     }
     const Real error = truth - network_.prediction();
-    Real pace = select(known(truth), 1.0, 0.0);
-    if (scaled_) pace = select(stillness_(truth), 0.0, pace);
-    trainer_.learn(network_.take(truth, own_modules_), pace);
+    Real excitation = select(known(truth), 1.0, 0.0);
+    if (scaled_) excitation = select(silence_(truth), 0.0, excitation);
+    const auto terms = network_.errors(truth);
+    if (!frame.frozen()) trainer_.learn(terms, excitation);
     if (pretraining_) {
-      pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training());
+      pretraining_->record(truth, upstream_, trainer_.weights(), trainer_.training().step,
+                           frame.frozen());
     }
-    if (scaled_) keep_contractive();
-    if (rounds_left_ > 0) --rounds_left_;
-    if (rounds_left_ > 0) begin_round();
-    network_.finish(0, own_modules_);
+    if (scaled_ && !frame.frozen()) keep_contractive();
+    network_.finish(trainer_.weights());
     return error;
   }
 
-  void use_threads(std::size_t count, bool insist) {
-    crew_.reset();
-    if (count > 1) {
-      crew_ = std::make_unique<Crew>(count, insist, [this](std::size_t m) HWY_ATTR { work(m); });
+  auto& trainer() { return trainer_; }
+  auto& lockstep() { return network_.modules; }
+
+  /// Adds the derivative of the prediction by each module's output in the last frame, which is
+  /// (15).
+  void describe(std::map<std::string, std::vector<double>>& traces) const {
+    std::vector<double>& influences = traces["influence"] = {1};
+    for (std::size_t i = 0; i + 1 < network_.modules->size(); ++i) {
+      Real factor = network_.modules->at(i).influence();
+      influences.push_back(influences.back() * lane_of(factor, 0));
     }
   }
-
-  void open_block(std::size_t frames) {
-    if (!crew_ || !crew_->begin_shift()) return;
-    rounds_left_ = frames;
-    own_modules_ = first_module(1);
-    begin_round();
-  }
-
-  void close_block(std::size_t frames) {
-    if (crew_) crew_->end_shift(frames);
-    own_modules_ = network_.size();
-  }
-
-  [[nodiscard]] std::vector<double> influences() const { return network_.influences(); }
 
   void state(Archive& archive) {
     network_.state(archive);
     trainer_.state(archive);
     waiting_.state(archive, "waiting");
-    stillness_.state(archive);
+    silence_.state(archive);
     transfer(archive, "upstream", upstream_);
     if (pretraining_) archive.part("pretraining", *pretraining_);
   }
 
  private:
-  [[nodiscard]] std::size_t first_module(std::size_t member) const {
-    return member * network_.size() / crew_->size();
-  }
-
-  void begin_round() {
-    network_.post_givens(trainer_.weights());
-    crew_->begin_round();
-  }
-
-  /// One frame of a crew member other than the caller, who also trains.
-  HWY_FLATTEN void work(std::size_t member) {
-    const std::size_t first = first_module(member);
-    const std::size_t end = first_module(member + 1);
-    network_.evaluate(network_.posted_givens(), first, end, nullptr,
-                      [&] { crew_->receive(member); });
-    network_.hand_over(first, end);
-    crew_->hand_down(member);
-    // By now the next frame's givens are posted, as a rule, and fetching them takes a while.
-    network_.finish(first + 1, end);
-    if (end - first > 1) network_.prefetch_givens();
-    network_.finish(first, first + 1);
-  }
+  static constexpr double most_loop_gain = 0.98;  // any below 1 makes the feedback a contraction
 
   /// Bounds each neuron's feedback, so that neither the state nor the sensitivities can run away.
   HWY_INLINE void keep_contractive() {
-    const std::size_t first = chained_ ? 1 : 0;
-    for (std::size_t k = 0; k < sizes_.neurons; ++k) {
-      Real* feedback = trainer_.weights() + (k * sizes_.pitch) + sizes_.first_feedback();
+    const auto matrix = trainer_.layout();
+    const std::size_t first = has_upstream_ ? 1 : 0;
+    for (std::size_t k = 0; k < matrix.rows; ++k) {
+      Real* feedback = trainer_.weights() + (k * matrix.pitch) + order_ + 1;
       Real sum = 0.0;
-      for (std::size_t j = first; j < sizes_.neurons; ++j) sum = sum + abs(feedback[j]);
+      for (std::size_t j = first; j < matrix.rows; ++j) sum = sum + abs(feedback[j]);
       if (HWY_LIKELY(all(sum <= most_feedback_))) continue;
       const Real factor = min(1.0, most_feedback_ / sum);
-      for (std::size_t j = first; j < sizes_.neurons; ++j) feedback[j] = feedback[j] * factor;
+      for (std::size_t j = first; j < matrix.rows; ++j) feedback[j] = feedback[j] * factor;
     }
   }
 
-  Sizes sizes_;
-  Network<Real, Sizes> network_;
-  Trainer<Real, Sizes::fixed_size> trainer_;
-  std::unique_ptr<Pretraining<Real, Sizes>> pretraining_;
+  Network<Real, N, P> network_;
+  Trainer<Real, Module<Real, N, P>::pitch, N> trainer_;
+  std::unique_ptr<Pretraining<Real, N, P>> pretraining_;
   bool scaled_;
-  bool chained_;
+  bool has_upstream_;
+  Size<P> order_;
   std::size_t lag_;
   History<Real> waiting_;
-  Stillness<Real> stillness_;
+  SilenceDetector<Real> silence_;
   Real upstream_ = 0.0;
-  std::size_t own_modules_;
   double most_feedback_;
-  alignas(2 * cache_line) std::size_t rounds_left_ = 0;
-  alignas(2 * cache_line) std::unique_ptr<Crew> crew_;  // last, so that its threads end first
 };
 
-template <class Real, std::size_t N, std::size_t P>
-std::unique_ptr<Model> sized(const PrnnShape& shape, const Training& training) {
-  return make_model<Real, Prnn<Real, N, P>>(shape.channels, shape.channels, shape, training);
-}
-
-template <class Real>
-std::unique_ptr<Model> prnn_of(const PrnnShape& shape, const Training& training) {
-  if constexpr (Pack::lanes > 1) {
-    if (shape.neurons == 2 && shape.order == 4) return sized<Real, 2, 4>(shape, training);
-  }
-  if constexpr (Pack::lanes > 1 && is_mono<Real>) {
-    if (shape.neurons == 2 && shape.order == 12) return sized<Real, 2, 12>(shape, training);
-  }
-  return sized<Real, 0, 0>(shape, training);
-}
-
-std::unique_ptr<Model> prnn(const PrnnShape& shape, const Training& training) {
-  if constexpr (Pack::lanes > 1) {
-    // A larger network fills the vectors by itself.
-    const std::size_t most_weights = training.rule == Rule::gauss_newton ? 24 : 80;
-    if (suits_lanes(shape.channels) && shape.neurons * shape.columns() <= most_weights) {
-      return prnn_of<Pack>(shape, training);
+/// The paper's size and the default one are compiled with constants.
+std::unique_ptr<Model> prnn(Channels channels, const PrnnShape& shape, const Training& training) {
+  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
+    if constexpr (Pack::lanes > 1) {
+      if (shape.neurons == 2 && shape.order == 4) {
+        return make_bank<Real, Prnn<Real, 2, 4>>(channels, shape, training);
+      }
     }
-  }
-  return prnn_of<double>(shape, training);
+    if constexpr (Pack::lanes > 1 && is_mono<Real>) {
+      if (shape.neurons == 2 && shape.order == 12) {
+        return make_bank<Real, Prnn<Real, 2, 12>>(channels, shape, training);
+      }
+    }
+    return make_bank<Real, Prnn<Real, 0, 0>>(channels, shape, training);
+  });
 }
 
 }  // namespace
@@ -188,8 +137,9 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(prnn);
 
-std::unique_ptr<Model> make_prnn(const PrnnShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(prnn)(shape, training);
+std::unique_ptr<Model> make_prnn(Channels channels, const PrnnShape& shape,
+                                 const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(prnn)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -6,12 +6,7 @@ namespace {
 
 class PrnnModule final : public Recurrent {
  public:
-  PrnnModule() : Recurrent({"nsg", "sg", "gauss_newton"}) { side_ = &upstream; }
-
-  void check() const override {
-    Recurrent::check();
-    if (upstream.wired()) require_same_width(upstream, in);
-  }
+  PrnnModule() : Recurrent({"nsg", "sg", "gauss_newton"}, {.upstream = &upstream}) {}
 
   [[nodiscard]] std::optional<Claim> claim() const override {
     return Claim{.target = &in, .prediction = &out, .lag = lag};
@@ -20,7 +15,7 @@ class PrnnModule final : public Recurrent {
  private:
   void complete(dsp::PrnnShape& shape) const override {
     shape.lag = lag;
-    shape.upstream = upstream.wired();
+    shape.has_upstream = upstream.wired();
   }
 
   Input upstream{this,

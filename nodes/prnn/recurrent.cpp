@@ -6,8 +6,7 @@
 namespace foreflow {
 
 dsp::PrnnShape Recurrent::shape() const {
-  dsp::PrnnShape shape{.channels = in.width(),
-                       .neurons = neurons,
+  dsp::PrnnShape shape{.neurons = neurons,
                        .order = order,
                        .activation = activation.as<dsp::Activation>(),
                        .slope = slope,
@@ -21,6 +20,7 @@ dsp::PrnnShape Recurrent::shape() const {
 }
 
 void Recurrent::check() const {
+  Adaptive::check();
   const std::size_t columns = shape().columns();
   const bool rows_fit = initial.columns() == columns || initial.columns() == 0;
   if (!initial.given() || (rows_fit && initial->size() == neurons * columns)) return;
@@ -31,11 +31,10 @@ void Recurrent::check() const {
       *neurons, columns, *order, *neurons);
 }
 
-Demand Recurrent::demand() const {
+Demand Recurrent::channel_demand() const {
   const dsp::PrnnShape network = shape();
   const auto modules = static_cast<double>(network.modules);
   const auto n = static_cast<double>(network.neurons);
-  const auto channels = static_cast<double>(network.channels);
   const double size = n * static_cast<double>(round_up(network.columns(), 8));
   const Demand training = training_demand(trainer.rule(), size, modules);
   const double module_ns = modules * (14 + (3 * n) + (0.016 * n * n * size));
@@ -44,12 +43,14 @@ Demand Recurrent::demand() const {
                          1000 + (2 * static_cast<double>(network.pretrain_samples + network.lag));
   // Only the modules are shared among threads, so that helps only where they are most of the work.
   const bool divisible = module_ns > training.nanoseconds / 2;
-  return {.nanoseconds = channels * (module_ns + training.nanoseconds),
-          .numbers = numbers * (network.channels == 1 || size > 128 ? channels : channels + 7),
-          .threads = network.channels <= 16 ? network.modules : 1,
+  return {.nanoseconds = module_ns + training.nanoseconds,
+          .numbers = numbers,
+          .threads = network.modules,
           .divisible_nanoseconds = divisible ? module_ns : 0};
 }
 
+/// The defaults are empirical (docs/accuracy.md), in units that make them hold at any size and
+/// slope.
 dsp::Training Recurrent::training() {
   const dsp::PrnnShape network = shape();
   const auto modules = static_cast<double>(network.modules);
@@ -75,12 +76,13 @@ dsp::Training Recurrent::training() {
   return training;
 }
 
-std::unique_ptr<dsp::Model> Recurrent::make_model() {
+std::unique_ptr<dsp::Model> Recurrent::make_model(dsp::Channels channels) {
   dsp::PrnnShape network = shape();
+  // Small enough to start each neuron in the straight part of its activation.
   const double spread = 0.2 / std::sqrt(static_cast<double>(network.columns()));
   network.weights =
       initial.given() ? *initial : dsp::normal_numbers(neurons * network.columns(), spread, seed);
-  return dsp::make_prnn(network, current_training());
+  return dsp::make_prnn(channels, network, training());
 }
 
 void Recurrent::report(Report& report) {

@@ -11,23 +11,26 @@ namespace foreflow {
 class Recurrent : public Adaptive {
  public:
   void check() const override;
-  [[nodiscard]] Demand demand() const final;
   void report(Report& report) final;
 
  protected:
-  Recurrent(std::initializer_list<std::string_view> trainers)
-      : Adaptive("The signal to predict.", Phase::second), trainer(this, trainers) {}
+  Recurrent(std::initializer_list<std::string_view> trainers, Ports ports = {})
+      : Adaptive("The signal to predict.", Phase::second, ports), trainer(this, trainers) {}
 
   /// Fills in what only one of the two has.
   virtual void complete(dsp::PrnnShape& shape) const = 0;
 
  private:
   [[nodiscard]] dsp::PrnnShape shape() const;
+  [[nodiscard]] Demand channel_demand() const final;
+  [[nodiscard]] bool suits_lanes() const final {
+    return neurons * shape().columns() <= (trainer.rule() == dsp::Rule::gauss_newton ? 24U : 80U);
+  }
   [[nodiscard]] std::size_t weight_count() const final {
     return neurons * shape().columns() * in.width();
   }
   dsp::Training training() final;
-  std::unique_ptr<dsp::Model> make_model() final;
+  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) final;
 
   Count neurons{this, "neurons", "In each module (N).", {.preset = "2", .min = 1, .max = 1e6}};
   Length order{this,

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <boost/random/normal_distribution.hpp>
 #include <numbers>
-#include <random>
 
 #include "framework/io/raw_format.hpp"
 #include "framework/node/catalog.hpp"
+#include "framework/simd/elementary.hpp"
+#include "framework/simd/random.hpp"
 
 namespace foreflow {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 class Signal final : public Source {
  public:
   void prepare() override {
-    random_.seed(seed);
+    noise_ = dsp::GaussianNoise(seed);
     cycles_per_frame_ = context.rate > 0 ? frequency / context.rate : frequency;
   }
 
@@ -23,9 +23,10 @@ class Signal final : public Source {
     if (shape.as<Shape>() == Shape::constant) {
       std::ranges::fill(samples, offset + amplitude);
     } else {
-      for (std::size_t i = 0; i < samples.size(); ++i) {
-        samples[i] = offset + (amplitude * value(frame_ + (i / channels)));
-      }
+      for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = value(frame_ + (i / channels));
+      if (shape.as<Shape>() == Shape::sine)
+        dsp::sines_and_cosines(samples, samples.data(), nullptr);
+      for (double& sample : samples) sample = offset + (amplitude * sample);
     }
     frame_ += count;
     return count;
@@ -46,13 +47,14 @@ class Signal final : public Source {
  private:
   enum class Shape : std::uint8_t { sine, constant, noise, square, ramp, impulse };
 
+  /// For a sine, its angle.
   double value(std::size_t frame) {
     const double cycles = static_cast<double>(frame) * cycles_per_frame_;
     switch (shape.as<Shape>()) {
       case Shape::sine:
-        return std::sin(2 * std::numbers::pi * (cycles - std::floor(cycles)));
+        return 2 * std::numbers::pi * (cycles - std::floor(cycles));
       case Shape::noise:
-        return normal_(random_);
+        return noise_();
       case Shape::square:
         return cycles - std::floor(cycles) < 0.5 ? 1 : -1;
       case Shape::ramp:
@@ -86,8 +88,7 @@ class Signal final : public Source {
   Count seed{this, "seed", "Selects the noise.", {.preset = "1"}};
   std::size_t frame_ = 0;
   double cycles_per_frame_ = 0;
-  std::mt19937_64 random_;
-  boost::random::normal_distribution<double> normal_;  // unlike std's, the same everywhere
+  dsp::GaussianNoise noise_;
 };
 
 const Registration<Signal> registration{"signal", "Sources", "Makes a test signal."};

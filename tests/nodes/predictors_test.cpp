@@ -86,24 +86,17 @@ TEST_CASE("Cutting the input, or saving and restoring at the cuts, changes nothi
   CHECK(identical(run(continued, x), expected));
 }
 
-TEST_CASE("A channel among others matches its run alone, on every instruction set") {
+TEST_CASE("A channel among others has the bits of its run alone") {
   const std::string node = GENERATE(from_range(predictors));
   CAPTURE(node);
   const std::size_t channels = node == "type: series" ? 2 : 11;
   const Signal x = input(350, channels);
-  const auto last_channel = [&](const Signal& frames) {
-    Signal channel;
-    for (std::size_t i = channels - 1; i < frames.size(); i += channels) {
-      channel.push_back(frames[i]);
-    }
-    return channel;
-  };
-  Processor mono = processor(node);
-  const Signal expected = run(mono, last_channel(x));
-  for_each_instruction_set([&] {
-    Processor many = processor(node, channels);
-    CHECK(largest_difference(last_channel(run(many, x)), expected) < 1e-8);
-  });
+  Processor many = processor(node, channels);
+  const Signal together = run(many, x);
+  for (const std::size_t c : {std::size_t{1}, channels - 1}) {
+    Processor mono = processor(node);
+    CHECK(identical(channel_of(together, c, channels), run(mono, channel_of(x, c, channels))));
+  }
 }
 
 TEST_CASE("State saved under one instruction set carries on under another") {
@@ -117,7 +110,7 @@ TEST_CASE("State saved under one instruction set carries on under another") {
   for_each_instruction_set([&] {
     Processor other = processor(node, 4);
     other.restore(state);
-    CHECK(largest_difference(run(other, x), expected) < 1e-8);
+    CHECK(identical(run(other, x), expected));
   });
 }
 
@@ -163,4 +156,51 @@ TEST_CASE("A missing target is not trained on") {
   const std::size_t width = model.outputs().front().width;
   CHECK(is_missing(rows[0]));
   CHECK(identical(part(rows, 1, width), part(rows, (2 * width) + 1, 3 * width)));
+}
+
+TEST_CASE("Freezing holds the weights, and thawing lets them learn again") {
+  const std::string node = GENERATE(
+      "p: {type: lms, in: in}", "p: {type: nlms, in: in, leakage: 0.01}", "p: {type: rls, in: in}",
+      "p: {type: nlms, in: a, target: in}", "p: {type: apa, in: in}", "p: {type: gngd, in: in}",
+      "p: {type: kalman, in: in}", "p: {type: match, in: in}",
+      "p: {type: match, in: in, base: a, key: signal, sharpness: 64}", "p: {type: prnn, in: in}",
+      "p: {type: prnn_module, in: in, pretrain_samples: 700, pretrain_epochs: 1}",
+      "p: {type: iir_combiner, in: [a, b], target: in}", "p: {type: mix, in: [a, b], target: in}",
+      "p: {type: stack, in: [a, b], target: in}");
+  CAPTURE(node);
+  Processor model(Description::from_text(R"(inputs: [in]
+outputs: {out: p.weights}
+nodes:
+  a: {type: delay, in: in}
+  b: {type: nlms, in: in}
+  )" + node),
+                  {.rate = 16000});
+  const std::size_t width = model.outputs().front().width;
+  const auto changes = [&](const Signal& x) {
+    const Signal rows = run(model, x);
+    return !identical(part(rows, 0, width), part(rows, rows.size() - width, rows.size()));
+  };
+  CHECK(changes(speech(600)));
+  model.set("p.freeze", true);
+  CHECK_FALSE(changes(speech(600, 6600)));
+  CHECK_FALSE(changes(Signal(3000)));
+  CHECK_FALSE(changes(noise(100)));
+  model.set("p.freeze", false);
+  CHECK(changes(speech(600)));
+}
+
+TEST_CASE("A frozen match goes on repeating the period that it had found") {
+  const Signal period = noise(100);
+  Signal x;
+  for (int i = 0; i < 10; ++i) x.insert(x.end(), period.begin(), period.end());
+  Processor model = processor("type: match");
+  run(model, x);
+  model.set("p.freeze", true);
+  CHECK(largest_difference(run(model, x), x) < largest_difference(Signal(x.size()), x) / 4);
+}
+
+TEST_CASE("A frozen PRNN keeps even the weights that its guard would shrink") {
+  Processor model = processor(
+      "type: prnn, neurons: 1, order: 1, weights: [[1, 0, 2]], freeze: true", 1, "p.weights");
+  CHECK(part(run(model, speech(10)), 27, 30) == Signal{1, 0, 2});
 }

@@ -25,12 +25,17 @@ const Registration<Recorder> registration{"recorder", "Tests", ""};
 
 }  // namespace
 
-Signal speech(std::size_t frames, std::size_t start) {
-  const auto reader = io::open_audio(SOURCE_DIR "/data/speech/sense_and_sensibility_2.wav", {});
-  Signal clip(start + frames);
+Signal sound(const std::string& path, std::size_t frames) {
+  const auto reader = io::open_audio(path, {});
+  Signal clip(frames);
   for (std::size_t done = 0; done < clip.size();) {
     done += reader->read(std::span(clip).subspan(done)).value_or(0);
   }
+  return clip;
+}
+
+Signal speech(std::size_t frames, std::size_t start) {
+  const Signal clip = sound(SOURCE_DIR "/data/speech/sense_and_sensibility_2.wav", start + frames);
   return {clip.end() - static_cast<std::ptrdiff_t>(frames), clip.end()};
 }
 
@@ -55,6 +60,12 @@ Signal run(Processor& processor, const Signal& in, const Signal& target) {
   const std::array<std::span<double>, 1> outputs{out};
   processor.process(std::span(inputs).first(processor.inputs().size()), outputs);
   return out;
+}
+
+Signal channel_of(const Signal& frames, std::size_t channel, std::size_t width) {
+  Signal samples;
+  for (std::size_t i = channel; i < frames.size(); i += width) samples.push_back(frames[i]);
+  return samples;
 }
 
 bool identical(const Signal& a, const Signal& b) {
@@ -88,8 +99,9 @@ std::map<std::string, Signal> record(const std::string& yaml, const RunOptions& 
 
 void for_each_instruction_set(const std::function<void()>& work) {
   const std::int64_t supported = hwy::SupportedTargets();
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_NEON, HWY_STATIC_TARGET}) {
-    if ((supported & target) == 0 && target != HWY_STATIC_TARGET) continue;
+  // The last stands for the baseline, which on AArch64 is NEON.
+  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SCALAR}) {
+    if ((supported & target) == 0 && target != HWY_SCALAR) continue;
     hwy::SetSupportedTargetsForTest(target);
     work();
   }

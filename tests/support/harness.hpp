@@ -6,6 +6,8 @@ namespace foreflow::test {
 
 using Signal = std::vector<double>;
 
+/// The first frames of a sound file with one channel.
+Signal sound(const std::string& path, std::size_t frames);
 /// A voiced stretch of the shipped clip.
 Signal speech(std::size_t frames, std::size_t start = 6000);
 Signal noise(std::size_t frames, unsigned seed = 1);
@@ -15,6 +17,8 @@ Signal noise(std::size_t frames, unsigned seed = 1);
 Processor processor(const std::string& node, std::size_t channels = 1,
                     const std::string& output = "p");
 Signal run(Processor& processor, const Signal& in, const Signal& target = {});
+
+Signal channel_of(const Signal& frames, std::size_t channel, std::size_t width);
 
 /// Equal bit for bit, missing values included.
 bool identical(const Signal& a, const Signal& b);

@@ -1,10 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "framework/base/aligned.hpp"
+#include "framework/base/archive.hpp"
 
 namespace foreflow::dsp {
+
+/// Brings each channel of a frame to zero mean and a given deviation, by its own `Level`.
+class Normaliser {
+ public:
+  Normaliser() = default;
+  Normaliser(const Normaliser&) = delete;
+  Normaliser& operator=(const Normaliser&) = delete;
+  virtual ~Normaliser() = default;
+
+  /// Valid until the next call.
+  virtual std::span<const double> operator()(std::span<const double> frame) = 0;
+  virtual void state(Archive& archive) = 0;
+};
+
+std::unique_ptr<Normaliser> make_normaliser(std::size_t channels, double memory, double deviation);
 
 /// A set of vectors, and functions of how an input relates to each.
 class Basis {

@@ -4,15 +4,14 @@
 
 namespace foreflow {
 
-/// A node that makes one prediction out of several.
-class Blend : public Adaptive {
+/// The ports of a node that makes one prediction out of several.
+class Combiner : public Adaptive {
  public:
-  Blend() : Adaptive("A list of predictions of the target.", Phase::first) { side_ = &target; }
+  Combiner()
+      : Adaptive("A list of predictions of the target.", Phase::first, {.target = &target}) {}
   void check() const override { require_one_channel(target); }
 
  private:
-  [[nodiscard]] const Input& truth() const final { return target; }
-
   Input target{this, "target", "What they predict; one channel.", {.phase = Phase::second}};
 };
 

@@ -1,18 +1,42 @@
-#include "nodes/cern/basis.hpp"
+#include "nodes/cern/expander_model.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "nodes/cern/basis.cpp"
+#define HWY_TARGET_INCLUDE "nodes/cern/expander_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
-
-#include <numbers>
-
+#include "framework/learn/level-inl.h"
+#include "framework/simd/elementary-inl.h"
 #include "framework/simd/matrix-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
+
+class Levels final : public Normaliser {
+ public:
+  Levels(std::size_t channels, double memory, double deviation)
+      : levels_(channels, Level<double>(memory)), scaled_(channels), deviation_(deviation) {}
+
+  std::span<const double> operator()(std::span<const double> frame) override {
+    for (std::size_t c = 0; c < frame.size(); ++c) {
+      Level<double>& level = levels_[c];
+      level.update(frame[c]);
+      scaled_[c] = (frame[c] - level.mean()) * deviation_ * sqrt(level.inverse_power());
+    }
+    return scaled_;
+  }
+
+  void state(Archive& archive) override { archive.parts("level", levels_); }
+
+ private:
+  std::vector<Level<double>> levels_;
+  std::vector<double> scaled_;
+  double deviation_;
+};
+
+std::unique_ptr<Normaliser> normaliser(std::size_t channels, double memory, double deviation) {
+  return std::make_unique<Levels>(channels, memory, deviation);
+}
 
 void gaussians_of(std::span<const double> x, const double* centres, std::size_t pitch,
                   double falloff, double* out) {
@@ -22,20 +46,18 @@ void gaussians_of(std::span<const double> x, const double* centres, std::size_t 
       const Pack difference = load(centres + (d * pitch) + k) - x[d];
       distance = mul_add(difference, difference, distance);
     }
-    store(out + k, hn::Exp(Pack::Tag(), max(distance * -falloff, -700.0).raw));
+    store(out + k, exp(distance * -falloff));
   }
 }
 
 void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
               double amplitude, double* out) {
-  constexpr double turn = 2 * std::numbers::pi;
-  Product<double>{out, x.data(), frequencies, x.size(), pitch}.compute(1);
+  Product<double, Layout<double>>{out, x.data(), frequencies, x.size(), Layout<double>(pitch)}
+      .compute_lone();
   for (std::size_t k = 0; k < pitch; k += Pack::lanes) {
-    // Highway's sine is for small arguments only.
-    const Pack turns = load(out + k) * (1 / turn);
-    const Pack phase = (turns - hn::Round(turns.raw)) * turn;
-    store(out + k, amplitude * Pack(hn::Sin(Pack::Tag(), phase.raw)));
-    store(out + pitch + k, amplitude * Pack(hn::Cos(Pack::Tag(), phase.raw)));
+    const auto [sine, cosine] = sin_cos(load(out + k));
+    store(out + k, amplitude * sine);
+    store(out + pitch + k, amplitude * cosine);
   }
 }
 
@@ -48,6 +70,11 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(gaussians_of);
 HWY_EXPORT(waves_of);
+HWY_EXPORT(normaliser);
+
+std::unique_ptr<Normaliser> make_normaliser(std::size_t channels, double memory, double deviation) {
+  return HWY_DYNAMIC_DISPATCH(normaliser)(channels, memory, deviation);
+}
 
 Basis::Basis(std::span<const double> vectors, std::size_t dimensions)
     : count_(vectors.size() / dimensions) {

@@ -5,14 +5,14 @@
 namespace foreflow {
 
 /// A filter whose step is divided by the energy in its taps.
-class NormalisedLinear : public Linear {
+class Nlms : public Linear {
+ public:
+  Nlms() : Linear(dsp::Rule::nsg) {}
+
  protected:
   dsp::Training training() final {
-    const double usual = scaling.is_on() ? 0.3 * static_cast<double>(shape().taps()) : 1e-6;
-    return {.rule = dsp::Rule::nsg,
-            .step = step,
-            .regularization = regularization.default_to(usual),
-            .leakage = leakage};
+    const double usual = scaling.is_on() ? 0.3 * taps() : 1e-6;
+    return nsg_training(step, regularization, usual, leakage, scaling.is_on());
   }
 
  private:

@@ -1,21 +1,26 @@
 #include "nodes/linear/linear_model.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "nodes/linear/linear_variants.cpp"
+#define HWY_TARGET_INCLUDE "nodes/linear/nlms_variants_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nodes/linear/linear_model-inl.h"
+#include "nodes/linear/filters-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-/// Corrects the errors of the last few frames at once, so coloured input does not slow it.
+inline double regularization_of(const Training& training) {
+  return max(training.regularization, training.least_energy);
+}
+
+/// Corrects the errors of the last few frames at once, so coloured input does not slow it (Ozeki
+/// and Umeda, Electronics and Communications in Japan 67-A(5), 1984).
 template <class Real>
-class AffineProjection : public Weights<Real, 0> {
+class AffineProjection : public Weights<Real> {
  public:
   AffineProjection(const LinearShape& shape, const Training& training)
-      : Weights<Real, 0>(layout_of<Real>(1, shape.taps()), training, shape.weights),
+      : Weights<Real>(Layout<Real>(shape.taps()), training, shape.weights),
         count_(shape.projections),
         rows_(count_ * this->size()),
         targets_(count_),
@@ -23,34 +28,35 @@ class AffineProjection : public Weights<Real, 0> {
         system_(count_ * count_),
         errors_(count_) {}
 
-  void learn(std::span<const Term<Real>> terms, Real pace) {
+  void learn(std::span<const Term<Real>> terms, Real excitation) {
     const Training& training = this->training_;
-    if (training.frozen) return;
     const Term<Real>& term = terms.front();
     const std::size_t size = this->size();
+    const Layout<Real> layout = this->layout();
     newest_ = (newest_ + 1) % count_;
     scale(row(newest_), select(term.weight > 0.0, 1.0, 0.0), term.gradient, size);
-    targets_[newest_] = term.error + dot(row(newest_), this->weights(), size);
+    targets_[newest_] = term.error + dot(row(newest_), this->weights(), layout);
     for (std::size_t k = 0; k < count_; ++k) {
       products_[(k * count_) + newest_] = products_[(newest_ * count_) + k] =
-          dot(row(k), row(newest_), size);
-      errors_[k] = term.weight * (targets_[k] - dot(row(k), this->weights(), size));
+          dot(row(k), row(newest_), layout);
+      errors_[k] = term.weight * (targets_[k] - dot(row(k), this->weights(), layout));
     }
     for (std::size_t i = 0; i < system_.size(); ++i) system_[i] = term.weight * products_[i];
     for (std::size_t k = 0; k < count_; ++k) {
       Real& diagonal = system_[k * (count_ + 1)];
-      diagonal = mul_add(diagonal, 1 + 1e-12, training.regularization);
+      // Equal rows would make the system singular if rounding lost the regularization.
+      diagonal = mul_add(diagonal, 1 + 1e-12, regularization_of(training));
     }
     solve(system_.data(), count_, errors_.data(), count_);
-    this->leak(pace);
+    this->leak(excitation);
     for (std::size_t k = 0; k < count_; ++k) {
       add_scaled(this->weights(), training.step * errors_[k], row(k), size);
     }
   }
 
   void state(Archive& archive) {
-    Weights<Real, 0>::state(archive);
-    transfer_arrays(archive, "rows", rows_.data(), count_, this->layout());
+    Weights<Real>::state(archive);
+    transfer(archive, "rows", rows_.data(), this->layout(), count_);
     transfer(archive, "targets", targets_.data(), count_);
     transfer(archive, "products", products_.data(), products_.size());
     archive.counter("newest", newest_, count_);
@@ -68,36 +74,35 @@ class AffineProjection : public Weights<Real, 0> {
   Array<Real> errors_;
 };
 
-/// NLMS whose regularization follows the gradient of the squared error (Mandic's GNGD).
+/// NLMS whose regularization follows the gradient of the squared error (Mandic, "A
+/// generalized normalized gradient descent algorithm", IEEE Signal Processing Letters 11(2), 2004).
 template <class Real>
-class Gngd : public Weights<Real, 0> {
+class Gngd : public Weights<Real> {
  public:
   Gngd(const LinearShape& shape, const Training& training)
-      : Weights<Real, 0>(layout_of<Real>(1, shape.taps()), training, shape.weights),
+      : Weights<Real>(Layout<Real>(shape.taps()), training, shape.weights),
         adaptation_(shape.adaptation),
-        least_((training.regularization / (shape.memory != 0 ? 3 : 100)) +
-               std::numeric_limits<double>::min()),
+        least_(regularization_of(training) / (shape.memory != 0 ? 3 : 100)),
         // With scaling its usual size is known; far from that it is slow to find its way back.
-        most_(shape.memory != 0 ? 3 * training.regularization : HUGE_VAL),
-        regularization_(training.regularization),
+        most_(shape.memory != 0 ? 3 * regularization_of(training) : HUGE_VAL),
+        regularization_(regularization_of(training)),
         sensitivity_(this->size()) {}
 
-  void learn(std::span<const Term<Real>> terms, Real pace) {
+  void learn(std::span<const Term<Real>> terms, Real excitation) {
     const Training& training = this->training_;
-    if (training.frozen) return;
     const auto& [taps, error, weight] = terms.front();
     const std::size_t size = this->size();
-    const Real slope = weight * error * dot(taps, sensitivity_.data(), size);
+    const Real slope = weight * error * dot(taps, sensitivity_.data(), this->layout());
     regularization_ = max(least_, min(regularization_ - (adaptation_ * slope), most_));
-    const Real inverse = 1.0 / mul_add(weight, dot(taps, taps, size), regularization_);
+    const Real inverse = 1.0 / mul_add(weight, dot(taps, taps, this->layout()), regularization_);
     const Real amount = training.step * weight * error * inverse;
-    this->leak(pace);
+    this->leak(excitation);
     add_scaled(this->weights(), amount, taps, size);
     scale(sensitivity_.data(), amount * inverse, taps, size);
   }
 
   void state(Archive& archive) {
-    Weights<Real, 0>::state(archive);
+    Weights<Real>::state(archive);
     transfer(archive, "regularization", regularization_);
     transfer(archive, "sensitivity", sensitivity_.data(), this->layout());
   }
@@ -110,20 +115,17 @@ class Gngd : public Weights<Real, 0> {
   Array<Real> sensitivity_;  ///< how the weights fall as the regularization rises
 };
 
-template <template <class> class Learner>
-std::unique_ptr<Model> variant(const LinearShape& shape, const Training& training) {
-  if constexpr (Pack::lanes > 1) {
-    if (suits_lanes(shape.outputs())) return make_transversal<Pack, Learner<Pack>>(shape, training);
-  }
-  return make_transversal<double, Learner<double>>(shape, training);
+std::unique_ptr<Model> affine_projection(Channels channels, const LinearShape& shape,
+                                         const Training& training) {
+  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
+    return make_transversal<Real, AffineProjection<Real>>(channels, shape, training);
+  });
 }
 
-std::unique_ptr<Model> affine_projection(const LinearShape& shape, const Training& training) {
-  return variant<AffineProjection>(shape, training);
-}
-
-std::unique_ptr<Model> gngd(const LinearShape& shape, const Training& training) {
-  return variant<Gngd>(shape, training);
+std::unique_ptr<Model> gngd(Channels channels, const LinearShape& shape, const Training& training) {
+  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
+    return make_transversal<Real, Gngd<Real>>(channels, shape, training);
+  });
 }
 
 }  // namespace
@@ -136,12 +138,14 @@ namespace foreflow::dsp {
 HWY_EXPORT(affine_projection);
 HWY_EXPORT(gngd);
 
-std::unique_ptr<Model> make_affine_projection(const LinearShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(affine_projection)(shape, training);
+std::unique_ptr<Model> make_affine_projection(Channels channels, const LinearShape& shape,
+                                              const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(affine_projection)(channels, shape, training);
 }
 
-std::unique_ptr<Model> make_gngd(const LinearShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(gngd)(shape, training);
+std::unique_ptr<Model> make_gngd(Channels channels, const LinearShape& shape,
+                                 const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(gngd)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

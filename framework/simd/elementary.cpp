@@ -1,0 +1,37 @@
+#include "framework/simd/elementary.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "framework/simd/elementary.cpp"
+#include <hwy/foreach_target.h>
+
+#include "framework/simd/array-inl.h"
+#include "framework/simd/elementary-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foreflow::dsp::HWY_NAMESPACE {
+namespace {
+
+void sin_cos_of(std::span<const double> angles, double* sines, double* cosines) {
+  for (std::size_t i = 0; i < angles.size(); i += Pack::lanes) {
+    const std::size_t count = std::min(Pack::lanes, angles.size() - i);
+    const auto [sine, cosine] = sin_cos(load(&angles[i], count));
+    store(sines + i, sine, count);
+    if (cosines) store(cosines + i, cosine, count);
+  }
+}
+
+}  // namespace
+}  // namespace foreflow::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foreflow::dsp {
+
+HWY_EXPORT(sin_cos_of);
+
+void sines_and_cosines(std::span<const double> angles, double* sines, double* cosines) {
+  HWY_DYNAMIC_DISPATCH(sin_cos_of)(angles, sines, cosines);
+}
+
+}  // namespace foreflow::dsp
+#endif

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+
+namespace foreflow::dsp {
+
+/// Of each angle, with the same bits on every machine. `sines` may be the angles' own place, and
+/// `cosines` may be null.
+void sines_and_cosines(std::span<const double> angles, double* sines, double* cosines);
+
+}  // namespace foreflow::dsp
