@@ -18,6 +18,12 @@ lint_packages=(git clang-19 clang-format-19 clang-tidy-19 black flake8 mypy shel
 bench_packages=(libliquid-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 
+# Their latest releases, from conda-forge.
+conda_packages=(
+  gxx sysroot_linux-64 pkg-config libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
+  libsndfile libflac mpg123 libogg libopus libvorbis libsamplerate soxr portaudio
+)
+
 need() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian, so install the equivalents of these yourself: $*" >&2
@@ -34,4 +40,18 @@ need() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2
+}
+
+# conda_environment FOLDER PACKAGE... installs from conda-forge, unless just that has been done.
+conda_environment() {
+  local folder=$1
+  shift
+  [[ -f $folder/packages && $(<"$folder/packages") == "$*" ]] && return
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba; install it first." >&2
+    return 1
+  fi
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$(realpath -m "$folder")" --override-channels --channel conda-forge "$@" >&2
+  echo "$*" >"$folder/packages"
 }

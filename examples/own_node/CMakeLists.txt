@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(own_node CXX)
-find_package(foreflow 0.1 REQUIRED)
+find_package(foreflow 0.2 REQUIRED)
 
 # Linking a node's file is all that it takes to use its type.
 add_executable(own_node main.cpp ../plugin/smoother.cpp)

@@ -6,8 +6,9 @@ params:
   bits: 4
   predictor: speech_fast
 nodes:
-  code:      {type: csv_in, path: $codes, rate: $rate}
+  code:      {type: codes_in, path: $codes, rate: $rate, predictor: $predictor, bits: $bits}
   residual:  {type: dequantiser, in: code, bits: $bits}
+  check:     {type: codes_check, in: decoded, from: code}
   predictor: {type: $predictor, in: decoded}
   decoded:   {type: add, in: [predictor, residual]}
   sound:     {type: audio_out, in: decoded, path: $output, format: s16}

@@ -12,5 +12,5 @@ nodes:
   code:      {type: quantiser, in: residual, bits: $bits}
   decoded:   {type: add, in: [predictor, code.value]}
   quality:   {type: snr, target: speech, estimate: decoded}
-  codes:     {type: csv_out, in: code, path: $codes}
+  codes:     {type: codes_out, in: code, decoded: decoded, path: $codes, predictor: $predictor, bits: $bits}
   sound:     {type: audio_out, in: decoded, path: $output, format: s16}

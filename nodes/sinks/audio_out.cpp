@@ -1,9 +1,9 @@
 #include "framework/base/text.hpp"
+#include "framework/io/file_sink.hpp"
 #include "framework/io/input_precision.hpp"
 #include "framework/io/sound/audio_writer.hpp"
 #include "framework/io/sound/resampler.hpp"
 #include "framework/node/catalog.hpp"
-#include "nodes/sinks/file_sink.hpp"
 
 namespace foreflow {
 namespace {

@@ -1,10 +1,10 @@
 #include <charconv>
 
 #include "framework/base/text.hpp"
+#include "framework/io/file_sink.hpp"
 #include "framework/io/table/cells.hpp"
 #include "framework/io/table/labels.hpp"
 #include "framework/node/catalog.hpp"
-#include "nodes/sinks/file_sink.hpp"
 
 namespace foreflow {
 namespace {

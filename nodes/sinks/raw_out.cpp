@@ -1,6 +1,6 @@
+#include "framework/io/file_sink.hpp"
 #include "framework/io/raw_format.hpp"
 #include "framework/node/catalog.hpp"
-#include "nodes/sinks/file_sink.hpp"
 
 namespace foreflow {
 namespace {

@@ -33,7 +33,9 @@ def test_same_bits_for_every_block_and_thread_count(path):
         if str(value).startswith("../"):
             description["params"][name] = str(path.parent / value)
     streams = [
-        name for name, node in description["nodes"].items() if not node["type"].endswith("_out")
+        name
+        for name, node in description["nodes"].items()
+        if not node["type"].endswith(("_out", "_check"))
     ]
     description["nodes"]["all"] = {"type": "raw_out", "in": streams, "path": "all.f64"}
     for node in description["nodes"].values():

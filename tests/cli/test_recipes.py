@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from ..support.program import CLIP, columns, foreflow, graph, summary
 
@@ -38,16 +37,6 @@ def test_linear_identification():
 def test_nonlinear_identification():
     scores = summary("run", "examples/nonlinear_identification")["metrics"]
     assert scores["nonlinear score"]["gain_db"] > scores["linear score"]["gain_db"] + 3
-
-
-@pytest.mark.parametrize("bits, least_snr", [(2, 15), (4, 32)])
-def test_adpcm_decodes_exactly_from_the_codes(bits, least_snr):
-    both = "--set", f"bits={bits}", "--set", "codes=codes.csv", "--set", "sound.format=f64"
-    quality = summary("run", "examples/adpcm_encode", *both, "--duration", 1)["metrics"]["quality"]
-    assert quality["segmental_snr_db"] > least_snr
-    assert set(columns(Path("codes.csv").read_bytes()).flat) == set(range(2**bits))
-    foreflow("run", "examples/adpcm_decode", *both)
-    assert Path("decoded.wav").read_bytes() == Path("encoded.wav").read_bytes()
 
 
 def test_anomalies():

@@ -1,6 +1,7 @@
 #include "framework/io/table/reader.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/base/text.hpp"
 #include "framework/node/port.hpp"
@@ -8,8 +9,8 @@
 namespace foreflow::table {
 
 Reader::Reader(io::ByteSource bytes, Dialect dialect, const std::vector<std::string>& columns,
-               const Location& where)
-    : records_(std::move(bytes)) {
+               const Location& where, RemarkHandler on_remark)
+    : records_(std::move(bytes)), on_remark_(std::move(on_remark)) {
   const std::string& name = records_.bytes().name();
   const std::vector<Record> sample = take_sample();
   dialect_ = guess_dialect(sample, dialect, name);
@@ -23,6 +24,10 @@ Reader::Reader(io::ByteSource bytes, Dialect dialect, const std::vector<std::str
   }
   blank_lines_are_gaps_ = columns_.size() == 1 && !outline.double_spaced;
   records_.rewind(outline.first_row);
+  for (const Record& record : sample | std::views::take(on_remark_ ? outline.first_row : 0)) {
+    if (trimmed(record.text).starts_with('#'))
+      on_remark_(trimmed(record.text), {name, record.line});
+  }
 
   if (const auto size = records_.bytes().size(); size && !sample.empty()) {
     std::size_t sample_bytes = 0;
@@ -102,6 +107,7 @@ bool Reader::accept(const Record& record) {
       text.empty() && dialect_.separator == '\t' && record.text.starts_with('\t');
   if (is_remark(text) && !tabs_only) {
     gaps_ += text.empty() && blank_lines_are_gaps_ ? 1 : 0;
+    if (on_remark_ && !text.empty()) on_remark_(text, place());
     return false;
   }
   std::span<const std::string_view> cells = split_(record.text);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "framework/io/table/labels.hpp"
 #include "framework/io/table/outline.hpp"
 
@@ -8,9 +10,12 @@ namespace foreflow::table {
 /// Frames from a table as people save it. docs/files.md gives the rules.
 class Reader {
  public:
+  using RemarkHandler = std::function<void(std::string_view text, const Location& where)>;
+
+  /// `on_remark` is shown each `#` comment once, those above the first row before this returns.
   /// `columns` are names or numbers from 1; `where` is the place that names them.
   Reader(io::ByteSource bytes, Dialect dialect, const std::vector<std::string>& columns,
-         const Location& where);
+         const Location& where, RemarkHandler on_remark = nullptr);
 
   /// As `Source::read`. Each frame's time cells go to `labels`, unless that is null.
   std::optional<std::size_t> read(std::span<double> samples, Labels* labels);
@@ -36,6 +41,7 @@ class Reader {
   [[nodiscard]] Location place() const { return {records_.bytes().name(), line_}; }
 
   Records records_;
+  RemarkHandler on_remark_;
   Dialect dialect_;
   Splitter split_{','};
   std::vector<Column> columns_;

@@ -1,4 +1,4 @@
-#include "nodes/sinks/file_sink.hpp"
+#include "framework/io/file_sink.hpp"
 
 #include "framework/io/destination.hpp"
 #include "framework/io/encoding.hpp"
