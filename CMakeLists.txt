@@ -21,29 +21,44 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Embed.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS framework/*.cpp nodes/*.cpp apps/jobs/*.cpp)
-add_library(foreflow SHARED ${sources})
-add_library(foreflow::foreflow ALIAS foreflow)
-set_target_properties(foreflow PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_compile_features(foreflow PUBLIC cxx_std_20)
-target_include_directories(foreflow PUBLIC
+# The core has all but sound files and devices, which load a dozen libraries.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS framework/*.cpp nodes/*.cpp)
+file(GLOB_RECURSE full_sources CONFIGURE_DEPENDS framework/io/sound/*.cpp framework/io/device/*.cpp
+  nodes/audio_*.cpp nodes/microphone.cpp nodes/speaker.cpp apps/jobs/*.cpp)
+list(REMOVE_ITEM core_sources ${full_sources})
+foreach(part core full)
+  add_library(foreflow_${part} SHARED ${${part}_sources})
+  set_target_properties(foreflow_${part} PROPERTIES EXPORT_NAME ${part} INSTALL_RPATH $ORIGIN
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_link_libraries(foreflow_${part}
+    PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  target_precompile_headers(foreflow_${part} PRIVATE ${common_headers})
+endforeach()
+
+add_library(foreflow::core ALIAS foreflow_core)
+target_compile_features(foreflow_core PUBLIC cxx_std_20)
+target_include_directories(foreflow_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/foreflow>)
-target_link_libraries(foreflow
-  PUBLIC fmt::fmt
-  PRIVATE Boost::headers Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json yaml-cpp
-          PkgConfig::audio ${LIBCSV} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(foreflow_core PUBLIC fmt::fmt PRIVATE hwy::hwy ${YAML_CPP} ${LIBCSV})
+target_compile_definitions(foreflow_core PRIVATE ${highway_targets})
+
+set_target_properties(foreflow_full PROPERTIES OUTPUT_NAME foreflow)
+target_link_libraries(foreflow_full PUBLIC foreflow_core PRIVATE PkgConfig::audio)
+
+# A program names sound nodes only in its graphs, so the linker must be told that it needs them.
+add_library(foreflow INTERFACE)
+add_library(foreflow::foreflow ALIAS foreflow)
+target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflow_full -Wl,--pop-state)
+
 # Whatever does arithmetic on every sample.
 file(GLOB hot_sources CONFIGURE_DEPENDS
   framework/simd/*.cpp framework/learn/*.cpp framework/io/encoding.cpp nodes/*/*_model.cpp nodes/math/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(foreflow PRIVATE ${common_headers})
-target_compile_definitions(foreflow PRIVATE ${highway_targets})
 
 file(GLOB library_graphs CONFIGURE_DEPENDS graphs/library/*.yaml)
-foreflow_embed(foreflow library_graphs ${library_graphs})
+foreflow_embed(foreflow_core library_graphs ${library_graphs})
 
 if(FOREFLOW_PROGRAM)
   add_subdirectory(apps/web)

@@ -24,6 +24,7 @@ class CMakeBuild(build_ext):  # type: ignore[misc]
                 build,
                 "-DFOREFLOW_PYTHON=ON",
                 "-DFOREFLOW_PROGRAM=OFF",
+                "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON",
                 f"-DPython_EXECUTABLE={sys.executable}",
             ],
             ["--build", build, "--parallel", cores],

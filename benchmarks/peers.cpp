@@ -1,6 +1,6 @@
 // peers NAME FILE.f64: prints the nanoseconds per sample that a peer takes on a signal.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Dense>
 #include <chrono>

@@ -42,4 +42,4 @@ endif()
 
 # Parsing these would otherwise be half of the build.
 set(common_headers <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory>
-                   <mutex> <optional> <set> <span> <string> <vector> <fmt/core.h>)
+                   <mutex> <optional> <set> <span> <string> <vector> <fmt/format.h>)

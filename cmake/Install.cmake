@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foreflow)
-install(TARGETS foreflow EXPORT foreflow)
+install(TARGETS foreflow_core foreflow_full foreflow EXPORT foreflow)
 install(EXPORT foreflow NAMESPACE foreflow:: FILE foreflowTargets.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(foreflowConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/foreflowConfig.cmake ${PROJECT_BINARY_DIR}/foreflowConfigVersion.cmake

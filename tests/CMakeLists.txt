@@ -18,5 +18,6 @@ target_compile_options(foreflow_tests PRIVATE -O1)
 
 # The examples are projects of their own. Here they are only made known to the linter.
 add_library(examples OBJECT EXCLUDE_FROM_ALL
-  ../examples/embed/embed.cpp ../examples/own_node/main.cpp ../examples/plugin/smoother.cpp)
+  ../examples/embed/embed.cpp ../examples/own_node/main.cpp ../examples/plugin/smoother.cpp
+  fixtures/first_release/plugin.cpp fixtures/first_release/program.cpp)
 target_link_libraries(examples PRIVATE foreflow)

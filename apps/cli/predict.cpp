@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "apps/cli/ending.hpp"
 #include "apps/cli/job.hpp"

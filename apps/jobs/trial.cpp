@@ -1,6 +1,6 @@
 #include "apps/jobs/trial.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <thread>
 

@@ -18,5 +18,7 @@ endforeach()
 
 # A wheel carries the engine beside the module.
 install(TARGETS _engine DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
-install(FILES $<TARGET_FILE:foreflow> RENAME $<TARGET_SONAME_FILE_NAME:foreflow>
-        DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+foreach(library foreflow_core foreflow_full)
+  install(FILES $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}>
+          DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+endforeach()

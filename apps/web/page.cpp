@@ -1,6 +1,6 @@
 #include "apps/web/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "framework/node/parameter.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -253,7 +253,7 @@ def test_predictor_that_diverges_in_compare_costs_its_own_row(threads):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("channels", [1])
+@pytest.mark.parametrize("channels", [1, 3, 11])
 def test_others_outlive_a_predictor_that_diverges_on_a_stream(threads, channels):
     x = np.random.default_rng(1).normal(size=(3000, channels))
     x[1500:, channels // 2] *= 100

@@ -21,7 +21,7 @@ TEST_CASE("Floats give what the same numbers give as doubles, with no allocation
 TEST_CASE("A handle does what set does, with no allocation") {
   const auto [node, name] = GENERATE(table<std::string, std::string>({
       {"type: gain", "p.factor"},
-      {"type: nlms, order: 2", "p.step"},
+      {"type: nlms, order: 2, weights: [0.5, 0.1]", "p.step"},
       {"type: rls", "forgetting"},
       {"type: prnn, trainer: nsg", "p.step"},
       {"type: prnn", "p.leakage"},

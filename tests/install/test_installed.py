@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -46,6 +47,8 @@ def test_package_is_complete_and_needs_no_build_folder(package, shell):
 def test_find_package(shell, check_predicts):
     shell(f"cmake -S {EXAMPLES}/embed -B embed && cmake --build embed")
     check_predicts("embed/embed")
+    loaded = shell("ldd embed/embed").decode()
+    assert "libforeflow_core" in loaded and not re.search("portaudio|jack|lame|sndfile", loaded)
 
 
 def test_fetch_content(shell, check_predicts, git_url):
@@ -91,3 +94,12 @@ def test_plugin_for_another_version_is_refused(shell):
         f"c++ -std=c++20 -shared -fPIC -Iother {EXAMPLES}/plugin/smoother.cpp -o other.so"
     )
     assert b"built for foreflow 9.9.9" in shell("foreflow --plugin other.so nodes", status=2)
+
+
+def test_projects_written_for_the_first_release_still_build(shell, check_predicts):
+    """They asked for version 0.1 and `foreflow::foreflow`, and could override every hook."""
+    shell(f"cmake -S {ROOT}/tests/fixtures/first_release -B old && cmake --build old -j $(nproc)")
+    check_predicts("old/program")
+    table = shell(f"foreflow compare {SPEECH} --plugin old/libplugin.so --with held")
+    held, previous = (line.split() for line in sorted(table.decode().splitlines()[2:]))
+    assert held[:2] == ["held", previous[1]]
