@@ -16,6 +16,9 @@ target_link_libraries(foreflow_tests PRIVATE foreflow Catch2::Catch2 Eigen3::Eig
 target_compile_definitions(foreflow_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(foreflow_tests PRIVATE -O1)
 
+add_library(odd_device MODULE support/preload/odd_device.cpp)
+target_link_libraries(odd_device PRIVATE ${CMAKE_DL_LIBS})
+
 # The examples are projects of their own. Here they are only made known to the linter.
 add_library(examples OBJECT EXCLUDE_FROM_ALL
   ../examples/embed/embed.cpp ../examples/own_node/main.cpp ../examples/plugin/smoother.cpp

@@ -1,5 +1,4 @@
-#include "framework/io/device/sound_stream.hpp"
-#include "framework/io/encoding.hpp"
+#include "framework/io/device/playback.hpp"
 #include "framework/io/sound/resampler.hpp"
 #include "framework/node/catalog.hpp"
 
@@ -26,48 +25,30 @@ class Speaker final : public Sink {
   }
 
   void start() override {
-    adapter_ = std::make_unique<io::RateAdapter>(context.rate, device_rate_, in.width());
-    samples_.reserve(std::max<std::size_t>(context.environment->block, 1024) * channels);
-    stream_ = std::make_unique<io::SoundStream>(io::SoundStream::Format{
-        device_, io::Direction::output, channels, device_rate_, 256, frames_in(0.15) + 512});
+    microphones_ = context.environment->shared<io::RunningMicrophones>("");
+    playback_ = std::make_unique<io::Playback>(
+        io::Playback::Format{device_, channels, device_rate_, in.width(), context.rate},
+        context.environment->failed);
   }
 
-  void run(std::size_t frames) override { play({in.data(), frames * in.width()}, false); }
+  void run(std::size_t frames) override {
+    const std::span<const double> samples(in.data(), frames * in.width());
+    if (microphones_->count > 0) {
+      playback_->follow(samples);
+    } else {
+      playback_->play(samples);
+    }
+  }
 
   void finish() override {
-    if (!context.environment->failed) {
-      play({}, true);
-      // Sound servers drop what they still hold when a stream closes.
-      samples_.assign((frames_in(0.5) + 512) * channels, 0);
-      send();
-    }
-    stream_.reset();
+    if (playback_) playback_->close();
   }
 
-  void report(Report& report) override { clipper_.add_warning(report.warnings); }
+  void report(Report& report) override {
+    if (playback_) playback_->report(report);
+  }
 
  private:
-  [[nodiscard]] std::size_t frames_in(double seconds) const {
-    return static_cast<std::size_t>(seconds * device_rate_);
-  }
-
-  void play(std::span<const double> block, bool last) {
-    adapter_->feed(block, last, [this](std::span<const double> converted) {
-      samples_.clear();
-      for (const double sample : converted) {
-        samples_.insert(samples_.end(), channels / in.width(),
-                        static_cast<float>(clipper_(sample)));
-      }
-      send();
-    });
-  }
-
-  void send() {
-    for (std::span<const float> rest = samples_; !rest.empty() && !context.environment->failed;) {
-      rest = rest.subspan(stream_->write(rest) * channels);
-    }
-  }
-
   Input in{this, "in", "What to play; full scale is 1."};
   Text device{
       this, "device",
@@ -79,10 +60,8 @@ class Speaker final : public Sink {
                  {.min = 1, .max = 256}};
   io::SoundDevice device_;
   double device_rate_ = 0;
-  std::unique_ptr<io::RateAdapter> adapter_;
-  std::unique_ptr<io::SoundStream> stream_;
-  std::vector<float> samples_;
-  io::Clipper clipper_;
+  std::shared_ptr<io::RunningMicrophones> microphones_;
+  std::unique_ptr<io::Playback> playback_;
 };
 
 const Registration<Speaker> registration{"speaker", "Sinks", "Plays sound on a device."};

@@ -1,31 +1,11 @@
 #include "framework/io/device/sound_stream.hpp"
-#include "framework/io/frame_reader.hpp"
 #include "framework/io/peak_meter.hpp"
+#include "framework/io/sound/live_resampler.hpp"
 #include "framework/io/sound/resampler.hpp"
 #include "framework/node/catalog.hpp"
 
 namespace foreflow {
 namespace {
-
-/// Ends when the run is stopped and the queue is empty.
-class Capture final : public io::FrameReader {
- public:
-  Capture(io::SoundStream& stream, const std::atomic<bool>& stopping)
-      : stream_(stream), stopping_(stopping) {}
-
-  std::optional<std::size_t> read(std::span<double> samples) override {
-    if (stopping_) {
-      stream_.stop_capturing();
-      if (stream_.queued_frames() == 0) return 0;
-    }
-    const std::size_t count = stream_.read(samples);
-    return count > 0 ? std::optional(count) : std::nullopt;
-  }
-
- private:
-  io::SoundStream& stream_;
-  const std::atomic<bool>& stopping_;
-};
 
 class Microphone final : public Source {
  public:
@@ -40,14 +20,16 @@ class Microphone final : public Source {
     const auto capacity = std::max(2 * period, static_cast<std::size_t>(buffer * device_rate_));
     stream_ = std::make_unique<io::SoundStream>(io::SoundStream::Format{
         device_, io::Direction::input, channels, device_rate_, period, capacity});
-    reader_ = std::make_unique<Capture>(*stream_, context.environment->stopping);
-    reader_->channels = channels;
-    reader_->rate = device_rate_;
-    reader_ = io::resampled(std::move(reader_), rate);
+    if (stream_->rate() != rate) {
+      resampler_ = std::make_unique<io::LiveResampler>(stream_->rate(), rate, channels);
+      captured_.resize(io::LiveResampler::most_frames * channels);
+    }
+    running_ = context.environment->shared<io::RunningMicrophones>("");
+    ++running_->count;
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
-    const auto count = reader_->read(samples);
+    const auto count = resampler_ ? capture_resampled(samples) : capture(samples);
     const std::size_t frames = count.value_or(0);
     meter_.add(samples.first(frames * channels), static_cast<double>(frames) / rate);
     dropped_ = stream_->dropped_frames();
@@ -55,7 +37,7 @@ class Microphone final : public Source {
   }
 
   void finish() override {
-    reader_.reset();
+    if (running_) --std::exchange(running_, nullptr)->count;
     stream_.reset();
   }
 
@@ -70,13 +52,39 @@ class Microphone final : public Source {
   [[nodiscard]] double own_rate() const override { return rate; }
   [[nodiscard]] Supply supply() const override { return Supply::live; }
   [[nodiscard]] std::optional<Clock::time_point> arrival() const override {
-    return stream_->arrival();
+    return stream_->arrival() - held_back_;
   }
   [[nodiscard]] Demand demand() const override {
     return {5, buffer * device_rate_ * static_cast<double>(channels)};
   }
 
  private:
+  /// Ends when the run is stopped and the queue is empty.
+  std::optional<std::size_t> capture(std::span<double> samples) {
+    if (context.environment->stopping) {
+      stream_->stop_capturing();
+      if (stream_->queued_frames() == 0) return 0;
+    }
+    const std::size_t count = stream_->read(samples);
+    return count > 0 ? std::optional(count) : std::nullopt;
+  }
+
+  std::optional<std::size_t> capture_resampled(std::span<double> samples) {
+    while (resampled_.empty()) {
+      const auto count = capture(captured_);
+      if (!count) return std::nullopt;
+      held_back_ = std::chrono::duration_cast<Clock::duration>(
+          std::chrono::duration<double>(resampler_->delay()));
+      resampled_ = *count == 0 ? resampler_->flush()
+                               : resampler_->convert(std::span(captured_).first(*count * channels));
+      if (*count == 0) break;
+    }
+    const std::size_t count = std::min(resampled_.size(), samples.size());
+    std::copy_n(resampled_.begin(), count, samples.begin());
+    resampled_ = resampled_.subspan(count);
+    return count / channels;
+  }
+
   Output out{this, "out", "The samples; full scale is 1.", [this] { return *channels; }};
   Text device{
       this, "device",
@@ -93,7 +101,11 @@ class Microphone final : public Source {
   io::SoundDevice device_;
   double device_rate_ = 0;
   std::unique_ptr<io::SoundStream> stream_;
-  std::unique_ptr<io::FrameReader> reader_;
+  std::shared_ptr<io::RunningMicrophones> running_;
+  std::unique_ptr<io::LiveResampler> resampler_;
+  std::vector<double> captured_;
+  std::span<const float> resampled_;
+  Clock::duration held_back_{};  ///< by the resampler
   io::PeakMeter meter_;
   std::size_t dropped_ = 0;
 };

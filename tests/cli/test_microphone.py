@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from ..support.program import (
+    BUILD,
     CLIP,
     PROGRAM,
     ROOT,
@@ -29,6 +30,8 @@ from ..support.program import (
 pytestmark = pytest.mark.unsanitized
 SPEECH = read_wav(CLIP)[6000:30000]
 RECORDER = "x: {type: microphone}", "y: {type: audio_out, in: x, path: recording.wav}"
+LOOPBACK = *RECORDER, "z: {type: speaker, in: x}"
+TONE = 8000 * np.sin(2 * np.pi * 1000 / 16000 * np.arange(24000))
 
 
 class Capture:
@@ -48,11 +51,11 @@ class Capture:
 
 
 @contextlib.contextmanager
-def capturing(*words, **options):
+def capturing(*words, played=SPEECH, **options):
     announce = 'echo $$ $VIRTUAL_MIC_PID $VIRTUAL_MIC_DONE $PULSE_SERVER >ids; exec "$@"'
     with started(
         VIRTUAL_MIC,
-        write_wav("played.wav", SPEECH),
+        write_wav("played.wav", played),
         "sh",
         "-c",
         announce,
@@ -72,6 +75,38 @@ def heard(path="recording.wav"):
 
 def await_recording(frames):
     wait_for(lambda: size_of("recording.wav") > 2 * frames)
+
+
+@contextlib.contextmanager
+def listening(capture):
+    """Records the speaker."""
+    line = f"parec -s {capture.address} -d speaker.monitor --format=s16le --latency-msec=20"
+    with open("heard.s16", "wb") as file:
+        with started(*line.split(), "--rate=16000", "--channels=1", stdout=file):
+            yield
+
+
+def odd_device(**faults):
+    return {**os.environ, "LD_PRELOAD": str(BUILD / "lib/libodd_device.so"), **faults}
+
+
+def pitch(samples):
+    """The median over pieces, so that a gap does not matter."""
+    samples = np.trim_zeros(samples)
+    pieces = samples[: len(samples) // 2000 * 2000].reshape(-1, 2000) * np.hanning(2000)
+    return np.median(np.argmax(abs(np.fft.rfft(pieces, 32000)), axis=1)) / 2
+
+
+def lag(noise, starts):
+    """The least time by which the speaker played pieces of `noise` later, but for a constant."""
+    sound = np.fromfile("heard.s16", "<i2").astype(float)
+    lags = []
+    for start in starts:
+        piece = noise[start : start + 400]
+        likeness = np.correlate(sound, piece) / (piece @ piece)
+        if likeness.max() > 0.5:
+            lags.append((np.argmax(likeness) - start) / 16000)
+    return min(lags)
 
 
 def test_clip_arrives_bit_exact_through_a_reload():
@@ -126,6 +161,66 @@ def test_speaker_plays_bit_exact_to_the_last_sample():
         assert wrapper.wait(30) == 0
     np.testing.assert_array_equal(np.trim_zeros(np.fromfile("heard.s16", "<i2")), SPEECH)
     assert "default" in Path("devices").read_text()
+
+
+def test_speaker_plays_a_pipe_whole():
+    graph("x: {type: audio_in, path: '-'}", "y: {type: speaker, in: x}")
+    script = 'cat played.wav | "$0" run graph.yaml --summary summary.json'
+    with started(
+        VIRTUAL_MIC, write_wav("played.wav", SPEECH), "sh", "-c", script, PROGRAM
+    ) as wrapper:
+        assert wrapper.wait(30) == 0
+    result = json.loads(Path("summary.json").read_text())
+    assert result["gauges"]["y"]["skipped_frames"] == 0 and result["seconds"] > 1
+
+
+def test_delay_to_the_speaker_returns_to_normal_after_a_stall():
+    noise = np.convolve(np.random.default_rng(1).normal(0, 1000, 64000), np.ones(3))
+    with capturing("run", graph(*LOOPBACK), played=noise) as capture, listening(capture):
+        await_recording(20000)
+        os.kill(capture.pid, signal.SIGSTOP)
+        time.sleep(0.8)
+        os.kill(capture.pid, signal.SIGCONT)
+        result = capture.finish()
+    assert lag(noise, range(56000, 63000, 1000)) - lag(noise, range(0, 8000, 1000)) < 0.2
+    speaker = result["gauges"]["z"]
+    assert speaker["gaps"] > 0 and speaker["gap_frames"] > 0.5 * 16000
+    assert speaker["skipped_frames"] + result["dropped_frames"] > 0.5 * 16000
+    assert all(word in " ".join(result["warnings"]) for word in ("gap", "skipped"))
+
+
+@pytest.mark.parametrize("speed", ["0.99", "1.01"])
+def test_speaker_follows_the_clock_of_the_microphone(speed):
+    device = odd_device(SPEAKER_SPEED=speed)
+    with capturing("run", graph(*LOOPBACK), played=np.tile(TONE, 3), env=device) as capture:
+        with listening(capture):
+            capture.finish()
+    # Left alone, the pitch would be 10 Hz off, and the queue would grow or run dry.
+    last_seconds = np.trim_zeros(np.fromfile("heard.s16", "<i2"))[-32000:]
+    assert (pitch(last_seconds) - 1000) / (1000 * float(speed) - 1000) < 0.7
+
+
+def test_real_rate_of_the_microphone_is_used():
+    device = odd_device(RATE_FACTOR="1.00625")
+    with capturing("run", graph(*RECORDER), played=TONE, env=device) as capture:
+        capture.finish()
+    assert pitch(heard()) == 1000
+
+
+def test_real_rate_of_the_speaker_is_used():
+    device = odd_device(RATE_FACTOR="1.00625")
+    player = graph("x: {type: audio_in, path: played.wav}", "y: {type: speaker, in: x}")
+    with capturing("run", player, played=TONE, env=device) as capture, listening(capture):
+        capture.wrapper.wait(10)
+    assert pitch(np.fromfile("heard.s16", "<i2")) == 1000
+
+
+def test_latency_includes_the_short_delay_of_resampling():
+    path = graph("x: {type: microphone, rate: 8000}", RECORDER[1])
+    with capturing("run", path, played=TONE, env=odd_device(ONLY_RATE="44100")) as capture:
+        result = capture.finish()
+    assert 5000 < result["latency"]["median_us"] < 20000
+    assert pitch(heard()) == 2000  # for it takes the rate to be 16000
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])

@@ -24,14 +24,14 @@ struct SoundStream::Shared {
         samples(wanted.capacity * wanted.channels),
         stamps((wanted.capacity / wanted.period) + 2) {}
 
-  void capture(const float* in, std::size_t frames, bool overflowed) {
-    const Clock::time_point now = Clock::now();
-    if (overflowed &&
-        frames_queued > 0) {  // The device lost frames, and only the clock says how many.
-      const double gap = std::chrono::duration<double>(now - last_call).count() * format.rate;
-      dropped += std::max(static_cast<std::size_t>(gap), frames + 1) - frames;
-    }
-    last_call = now;
+  /// When the device has lost frames, only the clock says how many.
+  [[nodiscard]] std::size_t frames_lost(Clock::time_point now, std::size_t frames) const {
+    if (last_call.load() == Clock::time_point()) return 0;
+    const double gap = std::chrono::duration<double>(now - last_call.load()).count() * format.rate;
+    return std::max(static_cast<std::size_t>(gap), frames + 1) - frames;
+  }
+
+  void capture(const float* in, std::size_t frames, Clock::time_point now) {
     if (samples.write_available() < frames * format.channels) {
       dropped += frames;
       return;
@@ -43,17 +43,24 @@ struct SoundStream::Shared {
 
   void play(float* out, std::size_t frames) {
     const std::size_t count = frames * format.channels;
-    std::fill(out + samples.pop(out, count), out + count, 0.0F);
+    const std::size_t taken = samples.pop(out, count);
+    std::fill(out + taken, out + count, 0.0F);
+    missed += (count - taken) / format.channels;
   }
 
   static int callback(const void* in, void* out, unsigned long frames,
                       const PaStreamCallbackTimeInfo* /*time*/, PaStreamCallbackFlags flags,
                       void* self) {
     auto& shared = *static_cast<Shared*>(self);
-    if (out) shared.play(static_cast<float*>(out), frames);
-    if (in && shared.capturing) {
-      shared.capture(static_cast<const float*>(in), frames, (flags & paInputOverflow) != 0);
+    const Clock::time_point now = Clock::now();
+    if (out) {
+      if ((flags & paOutputUnderflow) != 0) shared.missed += shared.frames_lost(now, frames);
+      shared.play(static_cast<float*>(out), frames);
+    } else if (shared.capturing) {
+      if ((flags & paInputOverflow) != 0) shared.dropped += shared.frames_lost(now, frames);
+      shared.capture(static_cast<const float*>(in), frames, now);
     }
+    shared.last_call = now;
     eventfd_write(shared.called.get(), 1);
     return paContinue;
   }
@@ -63,9 +70,10 @@ struct SoundStream::Shared {
   boost::lockfree::spsc_queue<Stamp> stamps;
   Descriptor called{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::atomic<std::size_t> dropped = 0;
+  std::atomic<std::size_t> missed = 0;
   std::atomic<bool> capturing = true;
   std::size_t frames_queued = 0;
-  Clock::time_point last_call;
+  std::atomic<Clock::time_point> last_call;
 };
 
 SoundStream::SoundStream(const Format& format) : shared_(std::make_shared<Shared>(format)) {
@@ -84,6 +92,9 @@ SoundStream::SoundStream(const Format& format) : shared_(std::make_shared<Shared
   if (error != paNoError) {
     fail("cannot open the device {}: {}", quote(format.device.name), Pa_GetErrorText(error));
   }
+  const PaStreamInfo& info = *Pa_GetStreamInfo(stream_);
+  rate_ = info.sampleRate;
+  output_latency_ = info.outputLatency;
 }
 
 SoundStream::~SoundStream() {
@@ -100,11 +111,12 @@ SoundStream::~SoundStream() {
   }
 }
 
-void SoundStream::await_callback() {
+void SoundStream::await_callback(int milliseconds) {
   // Waits are counted, not timed, so that suspending this process does not look like a lost device.
   constexpr int most_silent_waits = 2000 / patience_ms;
   eventfd_t calls = 0;
-  if (ready(shared_->called.get(), POLLIN) && eventfd_read(shared_->called.get(), &calls) == 0) {
+  if (ready(shared_->called.get(), POLLIN, milliseconds) &&
+      eventfd_read(shared_->called.get(), &calls) == 0) {
     silent_waits_ = 0;
   } else if (++silent_waits_ > most_silent_waits || Pa_IsStreamActive(stream_) != 1) {
     fail("the device {} has stopped; it was unplugged, or the sound server died or froze",
@@ -113,7 +125,7 @@ void SoundStream::await_callback() {
 }
 
 std::size_t SoundStream::read(std::span<double> samples) {
-  if (queued_frames() == 0) await_callback();
+  if (queued_frames() == 0) await_callback(patience_ms);
   const std::size_t channels = shared_->format.channels;
   const std::size_t frames = std::min(queued_frames(), samples.size() / channels);
   for (double& sample : samples.first(frames * channels)) shared_->samples.pop(sample);
@@ -126,11 +138,36 @@ std::size_t SoundStream::read(std::span<double> samples) {
 
 std::size_t SoundStream::write(std::span<const float> samples) {
   const std::size_t channels = shared_->format.channels;
-  if (shared_->samples.write_available() < channels) await_callback();
+  if (shared_->samples.write_available() < channels) await_callback(patience_ms);
   const std::size_t frames =
       std::min(shared_->samples.write_available(), samples.size()) / channels;
   shared_->samples.push(samples.data(), frames * channels);
   return frames;
+}
+
+void SoundStream::check_device() {
+  const Clock::time_point now = Clock::now();
+  if (now - last_check_ < std::chrono::milliseconds(patience_ms)) return;
+  last_check_ = now;
+  await_callback(0);
+}
+
+std::size_t SoundStream::take_missed_frames() {
+  return shared_->missed.exchange(0);
+}
+
+double SoundStream::time_queued() const {
+  Clock::time_point call;
+  std::size_t frames = 0;
+  do {  // until no callback comes between the two readings
+    call = shared_->last_call;
+    frames =
+        shared_->format.capacity - (shared_->samples.write_available() / shared_->format.channels);
+  } while (call != shared_->last_call.load());
+  const double played = std::chrono::duration<double>(Clock::now() - call).count() * rate_;
+  return (static_cast<double>(frames) -
+          std::min(played, static_cast<double>(shared_->format.period))) /
+         rate_;
 }
 
 void SoundStream::stop_capturing() {

@@ -92,6 +92,10 @@ std::span<const double> Resampler::convert(std::span<const double>& in, bool las
   return {out_.data(), made * channels_};
 }
 
+double Resampler::held_frames() const {
+  return soxr_delay(soxr_.get());
+}
+
 std::unique_ptr<FrameReader> resampled(std::unique_ptr<FrameReader> reader, double rate) {
   if (reader->rate == rate) return reader;
   return std::make_unique<ResampledReader>(std::move(reader), rate);

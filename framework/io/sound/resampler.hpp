@@ -21,6 +21,8 @@ class Resampler {
   /// Takes frames from the front of `in`, and returns those that are ready. Call it until it
   /// returns none and `in` is empty. With `last`, it gives up the frames that it has held back.
   std::span<const double> convert(std::span<const double>& in, bool last);
+  /// How many it holds back, at the new rate.
+  [[nodiscard]] double held_frames() const;
 
  private:
   std::unique_ptr<soxr, void (*)(soxr*)> soxr_;
@@ -45,6 +47,8 @@ class RateAdapter {
       consume(ready);
     }
   }
+
+  [[nodiscard]] double held_frames() const { return resampler_ ? resampler_->held_frames() : 0; }
 
  private:
   std::unique_ptr<Resampler> resampler_;
