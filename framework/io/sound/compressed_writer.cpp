@@ -35,6 +35,8 @@ class Destination {
     if (failure_) std::rethrow_exception(failure_);
   }
 
+  [[nodiscard]] bool can_go_back() const { return file_ && file_->is_regular(); }
+
   /// Later bytes go nowhere.
   void abandon() { file_ = nullptr; }
 
@@ -47,7 +49,7 @@ class Destination {
   void write(std::string_view bytes) noexcept {
     const std::string_view rewritten = bytes.substr(0, static_cast<std::size_t>(size_ - position_));
     try {
-      if (file_ && file_->is_regular() && !rewritten.empty()) {
+      if (can_go_back() && !rewritten.empty()) {
         file_->write_at(static_cast<std::size_t>(position_), rewritten);
       }
       if (file_) file_->write(bytes.substr(rewritten.size()));
@@ -90,6 +92,7 @@ class CompressedWriter final : public AudioWriter {
     if (!file_) fail_with(problem);
     // libsndfile's own scaling to integers does not round-trip.
     if (bits_ != 0) sf_command(file_.get(), SFC_SET_NORM_DOUBLE, nullptr, SF_FALSE);
+    if (format.extension == ".mp3" && !destination_.can_go_back()) use_constant_bit_rate();
   }
 
   ~CompressedWriter() override { destination_.abandon(); }
@@ -123,6 +126,14 @@ class CompressedWriter final : public AudioWriter {
 
  private:
   static constexpr std::size_t buffer_frames = 1024;
+
+  /// Without a header, many readers work out the length from the first frame, and stop there.
+  void use_constant_bit_rate() {
+    int mode = SF_BITRATE_MODE_CONSTANT;
+    double compression = 0.55;  // 160 kbit/s at 44.1 kHz
+    sf_command(file_.get(), SFC_SET_BITRATE_MODE, &mode, sizeof mode);
+    sf_command(file_.get(), SFC_SET_COMPRESSION_LEVEL, &compression, sizeof compression);
+  }
 
   [[noreturn]] static void fail_with(std::string_view message) {
     fail("cannot write sound in this format: {}", message);

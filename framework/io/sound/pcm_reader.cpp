@@ -138,8 +138,7 @@ std::optional<std::size_t> real_size(std::size_t declared, std::size_t declared_
 }
 
 std::unique_ptr<FrameReader> open_pcm(ByteSource& bytes, const PcmLayout& layout) {
-  if (layout.channels < 1 || layout.channels > 65535 ||
-      !(layout.rate >= 1 && layout.rate < 0x1p32)) {
+  if (layout.channels < 1 || layout.channels > 65535 || layout.rate < 1 || layout.rate >= 0x1p32) {
     refuse({bytes.name()}, "its header is damaged: it gives {} channels at {} Hz", layout.channels,
            layout.rate);
   }
