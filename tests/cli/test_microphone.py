@@ -98,15 +98,13 @@ def pitch(samples):
 
 
 def lag(noise, starts):
-    """The least time by which the speaker played pieces of `noise` later, but for a constant."""
+    """The time by which the speaker played pieces of `noise` later, but for a constant."""
     sound = np.fromfile("heard.s16", "<i2").astype(float)
     lags = []
     for start in starts:
         piece = noise[start : start + 400]
-        likeness = np.correlate(sound, piece) / (piece @ piece)
-        if likeness.max() > 0.5:
-            lags.append((np.argmax(likeness) - start) / 16000)
-    return min(lags)
+        lags.append((np.argmax(np.correlate(sound, piece)) - start) / 16000)
+    return np.median(lags)
 
 
 def test_clip_arrives_bit_exact_through_a_reload():
@@ -189,15 +187,16 @@ def test_delay_to_the_speaker_returns_to_normal_after_a_stall():
     assert all(word in " ".join(result["warnings"]) for word in ("gap", "skipped"))
 
 
-@pytest.mark.parametrize("speed", ["0.99", "1.01"])
-def test_speaker_follows_the_clock_of_the_microphone(speed):
-    device = odd_device(SPEAKER_SPEED=speed)
-    with capturing("run", graph(*LOOPBACK), played=np.tile(TONE, 3), env=device) as capture:
+def test_speaker_follows_the_clock_of_the_microphone():
+    # In these 6 s, a speaker that is so slow would fall 0.3 s behind.
+    played = np.concatenate([TONE[:8000], np.zeros(80000), TONE[:8000]])
+    device = odd_device(SPEAKER_SPEED="0.95")
+    with capturing("run", graph(*LOOPBACK), played=played, env=device) as capture:
         with listening(capture):
             capture.finish()
-    # Left alone, the pitch would be 10 Hz off, and the queue would grow or run dry.
-    last_seconds = np.trim_zeros(np.fromfile("heard.s16", "<i2"))[-32000:]
-    assert (pitch(last_seconds) - 1000) / (1000 * float(speed) - 1000) < 0.7
+    loud = np.flatnonzero(np.fromfile("heard.s16", "<i2") > 4000)
+    end_of_first = loud[np.argmax(np.diff(loud))]
+    assert (loud[-1] - end_of_first - 88000) / 16000 < 0.17
 
 
 def test_real_rate_of_the_microphone_is_used():

@@ -34,6 +34,8 @@ class PlayoutControl {
 
  private:
   void end_window();
+  void widen_margin();
+  /// A critically damped PI controller, behind a low-pass filter.
   void steer(double error);
 
   double period_;
@@ -44,9 +46,11 @@ class PlayoutControl {
   bool disturbed_ = true;  ///< since the last window ended
   double elapsed_ = 0;     ///< in this window
   double lowest_ = std::numeric_limits<double>::infinity();
+  double last_lowest_ = 0;
   double to_skip_ = 0;
 
   double age_ = 0;
+  double offset_ = 0;
   double error_ = 0;
   double drift_ = 0;
   double stretch_ = 1;
