@@ -52,9 +52,9 @@ add_library(foreflow INTERFACE)
 add_library(foreflow::foreflow ALIAS foreflow)
 target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflow_full -Wl,--pop-state)
 
-# Whatever does arithmetic on every sample.
-file(GLOB hot_sources CONFIGURE_DEPENDS
-  framework/simd/*.cpp framework/learn/*.cpp framework/io/encoding.cpp nodes/*/*_model.cpp nodes/math/*.cpp)
+# Whatever does arithmetic on every sample. The kernels of a family of nodes are its *_model.cpp.
+file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.cpp nodes/*/*_model.cpp
+  nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB library_graphs CONFIGURE_DEPENDS graphs/library/*.yaml)

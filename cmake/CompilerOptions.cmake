@@ -20,7 +20,8 @@ add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADE
 # Optimised even inside a project that chose no build type. Only the nodes gain from more.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   add_compile_options(-O2 -DNDEBUG)
-  set(hot_options -O3 -fno-tree-slp-vectorize)  # which packs scalars, at a cost in latency
+  # Packing scalars costs latency, and putting off sums until they are needed costs registers.
+  set(hot_options -O3 -fno-tree-slp-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)

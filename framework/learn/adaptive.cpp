@@ -3,6 +3,21 @@
 #include "framework/threads/crew.hpp"
 
 namespace foreflow {
+namespace {
+
+/// Copies the state of lane 0 to the lane that it names.
+class FromFirstLane final : public Archive {
+  void transfer(const std::string& /*name*/, std::size_t count, const Accessor& at) override {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t spare = std::exchange(lane, 0);
+      const double first = at(i);
+      lane = spare;
+      at(i) = first;
+    }
+  }
+};
+
+}  // namespace
 
 Demand training_demand(dsp::Rule rule, double weights, double terms) {
   if (rule != dsp::Rule::gauss_newton) return {terms * (2 + (0.08 * weights)), 2 * weights};
@@ -16,8 +31,7 @@ dsp::Training nsg_training(double step, Number& regularization, double usual, do
   const bool guarded = regularization.default_to(usual) == 0 || scaled;
   return {.rule = dsp::Rule::nsg,
           .step = step,
-          .regularization = regularization,
-          .least_energy = guarded ? 1e-6 * usual : dsp::least_power,
+          .regularization = std::max(*regularization, guarded ? 1e-6 * usual : dsp::least_power),
           .leakage = leakage};
 }
 
@@ -43,7 +57,16 @@ Demand Adaptive::demand() const {
 }
 
 void Adaptive::prepare() {
-  model_ = make_model({in.width(), truth().width(), suits_lanes()});
+  model_ = make_model({truth().width(), suits_lanes()});
+  std::size_t channels = 0;
+  std::size_t weights_before = 0;
+  for (const auto& group : model_) {
+    group->first = channels;
+    group->count = std::min(group->lanes, truth().width() - channels);
+    group->first_weight = weights_before;
+    channels += group->count;
+    weights_before += group->count * group->weight_count();
+  }
 }
 
 void Adaptive::use_threads(std::size_t count, bool insist) {
@@ -51,23 +74,26 @@ void Adaptive::use_threads(std::size_t count, bool insist) {
   if (count > 1) crew_ = std::make_unique<Crew>(count, insist);
 }
 
-inline dsp::Streams Adaptive::streams() const {
+void Adaptive::advance(std::size_t begin, std::size_t end, bool predicting, bool learning,
+                       Crew* crew) {
   const auto data = [](const Input* port) { return port ? port->data() : nullptr; };
-  return {in.data(), truth().data(), data(ports_.base), data(ports_.upstream),
-          out.data,  error.data,     weights.data,      freeze};
-}
-
-void Adaptive::predict(std::size_t n) {
-  if (!model_->predict(streams(), n)) fail_at(n);
-}
-
-void Adaptive::learn(std::size_t n) {
-  model_->learn(streams(), n);
-}
-
-void Adaptive::run(std::size_t frames) {
-  const std::size_t completed = model_->run(streams(), frames, crew_.get());
-  if (completed < frames) fail_at(completed);
+  const dsp::Streams streams{in.data(),
+                             truth().data(),
+                             data(ports_.base),
+                             data(ports_.upstream),
+                             out.data,
+                             error.data,
+                             weights.data,
+                             in.parts.front().width,
+                             out.width,
+                             weights.width,
+                             freeze};
+  // When one group diverges, the others still complete the frames before that.
+  std::size_t sound_end = end;
+  for (const auto& group : model_) {
+    sound_end = group->run(streams, begin, sound_end, predicting, learning, crew);
+  }
+  if (sound_end < end) fail_at(sound_end);
 }
 
 void Adaptive::fail_at(std::size_t frame) {
@@ -79,8 +105,30 @@ void Adaptive::fail_at(std::size_t frame) {
   throw FrameFault(frame, "its weights have diverged; " + advice);
 }
 
+void Adaptive::retune() {
+  const dsp::Training settings = training();
+  for (const auto& group : model_) group->tune(settings);
+}
+
+void Adaptive::state(Archive& archive) {
+  for (const auto& group : model_) {
+    for (archive.lane = 0; archive.lane < group->count; ++archive.lane) {
+      archive.part(std::to_string(group->first + archive.lane), *group);
+    }
+    // Spare lanes would otherwise start afresh in the middle of the first channel's signal.
+    FromFirstLane copier;
+    for (copier.lane = group->count; copier.lane < group->lanes; ++copier.lane)
+      group->state(copier);
+  }
+  archive.lane = 0;
+}
+
 void Adaptive::report(Report& report) {
-  if (report.detail != Report::Detail::figures) model_->describe(report.traces);
+  if (report.detail == Report::Detail::figures) return;
+  dsp::Group& first = *model_.front();
+  report.traces["weights"].resize(first.weight_count());
+  first.write_weights(1, report.traces["weights"].data());
+  first.describe(report.traces);
 }
 
 }  // namespace foreflow

@@ -30,19 +30,17 @@ dsp::Training nsg_training(double step, Number& regularization, double usual, do
 /// A node around a `dsp::Model`. It has the ports and controls that all predictors share.
 class Adaptive : public Phased<Adaptive> {
  public:
-  Adaptive(const Adaptive&) = delete;
-  Adaptive& operator=(const Adaptive&) = delete;
   ~Adaptive() override;
 
   void check() const override;
   [[nodiscard]] Demand demand() const final;
   void prepare() final;
   void use_threads(std::size_t count, bool insist) final;
-  void predict(std::size_t n);
-  void learn(std::size_t n);
-  void run(std::size_t frames) final;
-  void retune() final { model_->tune(training()); }
-  void state(Archive& archive) final { model_->state(archive); }
+  void predict(std::size_t n) { advance(n, n + 1, true, false, nullptr); }
+  void learn(std::size_t n) { advance(n, n + 1, false, true, nullptr); }
+  void run(std::size_t frames) final { advance(0, frames, true, true, crew_.get()); }
+  void retune() final;
+  void state(Archive& archive) final;
   void report(Report& report) override;
 
   [[nodiscard]] std::optional<Claim> claim() const override {
@@ -69,7 +67,7 @@ class Adaptive : public Phased<Adaptive> {
   [[nodiscard]] virtual std::size_t weight_count() const = 0;
   /// For a model that has a trainer.
   virtual dsp::Training training() { return {}; }
-  virtual std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) = 0;
+  virtual dsp::Model make_model(dsp::Channels channels) = 0;
 
   /// The port that is predicted.
   [[nodiscard]] const Input& truth() const {
@@ -80,7 +78,7 @@ class Adaptive : public Phased<Adaptive> {
   Output out{this, "out", "The prediction.", [this] { return truth().width(); }};
 
  private:
-  [[nodiscard]] dsp::Streams streams() const;
+  void advance(std::size_t begin, std::size_t end, bool predicting, bool learning, Crew* crew);
   [[noreturn]] void fail_at(std::size_t frame);
 
   Output error{this,
@@ -98,7 +96,7 @@ class Adaptive : public Phased<Adaptive> {
               "Stop learning.",
               {.preset = "false", .live = true, .meaning = meanings::freeze}};
   Ports ports_;
-  std::unique_ptr<dsp::Model> model_;
+  dsp::Model model_;
   std::unique_ptr<Crew> crew_;
 };
 

@@ -60,7 +60,7 @@ class Covariance {
 
   /// R <- R + weight * h h'. Returns k such that the new P, times weight * h, is k * `direction()`.
   HWY_INLINE Real observe(const Real* h, Real weight) {
-    Product<Real, Row, true>{direction_.data(), h, matrix_.data(), size_, layout_}.compute_lone();
+    Product<Real, Row, true>{direction_.data(), h, matrix_.data(), size_, layout_}.compute();
     const Real spread = dot(h, direction_.data(), layout_);
     const Real inflated = weight * inflation_;
     Real gain = inflated / mul_add(inflated, spread, 1.0);
@@ -119,7 +119,7 @@ class Covariance {
 
   /// Where the signal excites nothing, P grows without bound. A weight whose variance passes the
   /// cap is therefore "measured" to be just what it is, which leaves other directions forgetting.
-  HWY_NOINLINE void limit_windup() {
+  FOREFLOW_APART void limit_windup() {
     scale(matrix_.data(), inflation_, matrix_.data(), size_ * size_);
     inflation_ = 1.0;
     age_ = 0;

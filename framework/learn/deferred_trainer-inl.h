@@ -23,12 +23,13 @@ class DeferredTrainer : public Weights<Real, Fixed> {
   DeferredTrainer(Base::Row layout, const Training& training, std::span<const double> initial)
       : Base(layout, training, initial), gradient_(layout.size()) {}
 
-  /// The output for the input whose packs are `input(i)`.
+  /// The output for the input whose packs are `input(i, last)`.
   template <class Input>
   HWY_INLINE Real respond(Input input) {
     const auto add = [input, amount = Pack(amount_), weights = this->weights(),
-                      gradient = gradient_.data()](std::size_t i, Sums<3>& sums) FOREFLOW_INLINED {
-      const Pack x = input(i);
+                      gradient = gradient_.data()](std::size_t i, Sums<3>& sums,
+                                                   bool last) FOREFLOW_INLINED {
+      const Pack x = input(i, last);
       const Pack w = load(weights + i);
       const Pack g = load(gradient + i);
       store(weights + i, mul_add(amount, g, w));

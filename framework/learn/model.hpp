@@ -27,7 +27,6 @@ struct Training {
   double step = 0;
   double forgetting = 1;
   double regularization = 0;
-  double least_energy = least_power;  ///< that `nsg` divides by, the regularization included
   double max_variance = 0;
   double leakage = 0;
   double drift = 0;
@@ -36,11 +35,10 @@ struct Training {
   double lesser_variance = 0;
 };
 
-/// The widths of a model's streams. Each output channel has a kernel, or a lane of one, to itself.
+/// Those of a model's output. Each has a kernel, or a lane of one, to itself.
 struct Channels {
-  std::size_t inputs;
-  std::size_t outputs;
-  bool suit_lanes;
+  std::size_t count = 1;
+  bool suit_lanes = false;
 };
 
 /// Where a model finds its block of frames and puts its results. All that a node may lack is null.
@@ -52,29 +50,42 @@ struct Streams {
   double* out;
   double* error;
   double* weights;
+  std::size_t input_width;
+  std::size_t output_width;
+  std::size_t weights_width;
   bool frozen;  ///< the weights are to stay as they are
 };
 
-/// An adaptive model of some number of channels, compiled for this processor.
-class Model {
+/// Channels that one kernel computes, compiled for this processor. kernel-inl.h makes them.
+class Group {
  public:
-  Model() = default;
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
-  virtual ~Model() = default;
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+  virtual ~Group() = default;
 
-  /// Returns false if the model has diverged.
-  [[nodiscard]] virtual bool predict(const Streams& streams, std::size_t frame) = 0;
-  virtual void learn(const Streams& streams, std::size_t frame) = 0;
-  /// The same as both for each frame in turn, with the help of `crew` unless that is null. Returns
-  /// how many frames every channel completed, which is fewer if the model has diverged.
-  [[nodiscard]] virtual std::size_t run(const Streams& streams, std::size_t frames, Crew* crew) = 0;
-
+  /// Predicts, learns or does both for each frame from `begin` up to `end`. Returns `end`, or else
+  /// the frame at which a channel diverged. A `crew` may help with a whole block.
+  virtual std::size_t run(const Streams& streams, std::size_t begin, std::size_t end,
+                          bool predicting, bool learning, Crew* crew) = 0;
   /// The rule must stay the same.
   virtual void tune(const Training& training) = 0;
+  /// Of the lane that the archive names.
   virtual void state(Archive& archive) = 0;
-  /// Adds the first channel's "weights", and whatever else is worth a look.
+  /// Of each channel.
+  virtual std::size_t weight_count() = 0;
+  virtual void write_weights(std::size_t channels, double* to) = 0;
+  /// Adds whatever is worth a look in the first channel, besides its weights.
   virtual void describe(std::map<std::string, std::vector<double>>& traces) = 0;
+
+  std::size_t lanes;
+  std::size_t first = 0;         ///< of its channels
+  std::size_t count = 0;         ///< of its channels, which may leave lanes to spare
+  std::size_t first_weight = 0;  ///< its place in a frame of `Streams::weights`
+
+ protected:
+  explicit Group(std::size_t lanes) : lanes(lanes) {}
 };
+
+using Model = std::vector<std::unique_ptr<Group>>;
 
 }  // namespace foreflow::dsp

@@ -33,7 +33,7 @@ class Scaling {
                                          "audio, else 4096 frames.",
                 {.min = 4, .max = 1e12}) {}
 
-  [[nodiscard]] bool is_on() const { return *mode_ == "auto"; }
+  [[nodiscard]] bool is_on() const { return mode_.as<std::size_t>() == 0; }
 
   /// In frames; 0 if scaling is off. `span` is how far back the model looks.
   [[nodiscard]] double memory(std::size_t span = 0) const {

@@ -56,7 +56,7 @@ class Weights {
   template <class Energy>
   [[nodiscard]] HWY_INLINE Real gradient_step(Energy energy) const {
     if (training_.rule == Rule::sg) return training_.step;
-    return training_.step / max(energy() + training_.regularization, training_.least_energy);
+    return training_.step / (energy() + training_.regularization);
   }
 
   Training training_;

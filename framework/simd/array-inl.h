@@ -97,7 +97,10 @@ HWY_INLINE Pack load(const double* from, std::size_t count) {
 
 HWY_INLINE void store(double* to, Pack pack, std::size_t count) {
   if (count == Pack::lanes) return store(to, pack);
-  for (std::size_t i = 0; i < count; ++i) to[i] = lane_of(pack, i);
+  // A plain loop would become a slow call of memcpy.
+  FOREFLOW_UNROLL for (std::size_t i = 0; i < Pack::lanes; ++i) {
+    if (i < count) to[i] = lane_of(pack, i);
+  }
 }
 
 /// Sets an element that is 0, by a store of its whole pack, which a following load need not wait
@@ -146,24 +149,19 @@ struct Layout {
   }
 
   // Each row is cut into octets. In an array of packs, which has no padding, its last may be short.
-  struct Octet {
-    std::size_t place;
-    std::size_t length;
-  };
-  [[nodiscard]] HWY_INLINE std::size_t octets() const { return rows * octets_in_row(); }
-  [[nodiscard]] HWY_INLINE Octet octet_at(std::size_t index) const {
-    if (is_mono<Real>) return {index * octet, octet};
-    const std::size_t row = Rows == 1 ? 0 : index / octets_in_row();
-    const std::size_t column = (index - (row * octets_in_row())) * octet;
-    return {(row * pitch) + column, pitch - column};
+  [[nodiscard]] HWY_INLINE std::size_t octets() const {
+    return is_mono<Real> ? size() / octet : rows * ((pitch + octet - 1) / octet);
+  }
+  /// Where the octet with this index starts, or else where the array ends.
+  [[nodiscard]] HWY_INLINE std::size_t octet_place(std::size_t index) const {
+    if (is_mono<Real> || Rows == 1) return std::min(index * octet, size());
+    const std::size_t in_row = (pitch + octet - 1) / octet;
+    return (index / in_row * pitch) + (index % in_row * octet);
   }
 
   Size<Rows> rows;
   std::size_t columns;
   Size<Pitch> pitch;
-
- private:
-  [[nodiscard]] HWY_INLINE std::size_t octets_in_row() const { return (pitch + octet - 1) / octet; }
 };
 
 // State is stored one channel at a time and without padding, so it is the same on every machine.

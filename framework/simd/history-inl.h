@@ -33,9 +33,7 @@ class History {
     Real* front = samples_.data() + --newest_;
     if constexpr (stride<Real> > 1) {
       // Storing the lone sample would stall the next load of the pack that holds it.
-      static constexpr std::array<std::int64_t, 8> older{0, 0, 1, 2, 3, 4, 5, 6};
-      const Pack shifted =
-          hn::TableLookupLanes(load(front + 1).raw, hn::SetTableIndices(Pack::Tag(), older.data()));
+      const Pack shifted = hn::TableLookupLanes(load(front + 1).raw, one_lane_up_);
       store(front, select(places<Real>(0) == 0.0, sample, shifted));
     } else {
       *front = sample;
@@ -55,6 +53,10 @@ class History {
   }
 
  private:
+  static constexpr std::array<std::int64_t, octet> lanes_below{0, 0, 1, 2, 3, 4, 5, 6};
+  using Indices = decltype(hn::SetTableIndices(Pack::Tag(), lanes_below.data()));
+
+  alignas(Pack) Indices one_lane_up_ = hn::SetTableIndices(Pack::Tag(), lanes_below.data());
   std::size_t length_;
   std::size_t span_;
   std::size_t start_;

@@ -32,30 +32,35 @@ struct Product {
       std::size_t row = 0;
       for (; row + 5 <= rows; row += 5) tile<5, packs, 1>(row, at);
       for (; row + 2 <= rows; row += 2) tile<2, packs, 1>(row, at);
+      if (row == rows) return;
+      if (depth < octet) return tile<1, packs, 1>(row, at);
+      deal_apart(*this, row, at, at + (packs * stride<Real>));
     });
-    if (rows % 5 % 2 != 0) compute_lone(rows - 1);
   }
 
-  HWY_INLINE void compute_lone(std::size_t row = 0) const {
+  /// For a single row.
+  HWY_INLINE void compute() const {
     if constexpr (Square) {
-      deal(row);
+      deal(0, 0, layout.size());
     } else if (depth < octet) {
-      sweep<4, 1>(row, 0, layout.size());
+      sweep<4, 1>(0, 0, layout.size());
     } else {
-      deal_apart(*this, row);
+      deal_apart(*this, 0, 0, layout.size());
     }
   }
 
  private:
   static constexpr bool roomy = Pack::registers >= 32;
 
-  HWY_INLINE void deal(std::size_t row) const {
-    const std::size_t size = layout.size();
-    const std::size_t grouped = std::min(size, layout.octet_at(layout.octets() / 4 * 4).place);
-    sweep<4, 2>(row, 0, grouped);
-    sweep<(roomy && stride<Real> < octet ? 4 : 2), 4>(row, grouped, size);
+  HWY_INLINE void deal(std::size_t row, std::size_t begin, std::size_t end) const {
+    const std::size_t grouped = std::clamp(layout.octet_place(layout.octets() / 4 * 4), begin, end);
+    sweep<4, 2>(row, begin, grouped);
+    sweep<(roomy && stride<Real> < octet ? 4 : 2), 4>(row, grouped, end);
   }
-  HWY_NOINLINE static void deal_apart(Product product, std::size_t row) { product.deal(row); }
+  FOREFLOW_APART static void deal_apart(Product product, std::size_t row, std::size_t begin,
+                                        std::size_t end) {
+    product.deal(row, begin, end);
+  }
 
   template <std::size_t Packs, std::size_t Ways>
   HWY_INLINE void sweep(std::size_t row, std::size_t begin, std::size_t end) const {
@@ -74,19 +79,9 @@ struct Product {
     if constexpr (packs > 1) in_strips<packs / 2>(at, end, strip);
   }
 
-  template <std::size_t Rows, std::size_t Packs, std::size_t Ways>
-  HWY_INLINE void tile(std::size_t row, std::size_t column) const {
-    const std::size_t size = layout.size();
-    std::array<std::array<Sums<Packs>, Rows>, Ways> sums;
-    const auto add = [&](std::size_t j, auto& into) FOREFLOW_INLINED {
-      FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
-        const Pack factor = factors[((row + r) * depth) + j];
-        FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {
-          const Pack element = load(matrix + (j * size) + column + (p * stride<Real>));
-          into[r][p] = mul_add(factor, element, into[r][p]);
-        }
-      }
-    };
+  /// Calls `add(j, sum)` for each factor j, with the sum that it is dealt to.
+  template <class Sum, std::size_t Ways, class Add>
+  HWY_INLINE void in_turn(std::array<Sum, Ways>& sums, const Add& add) const {
     // Factors in lanes are dealt as if they had padding. Otherwise, odd ones go to the first sum.
     constexpr bool as_padded = Square && !is_mono<Real>;
     const std::size_t run = as_padded ? std::size_t{layout.pitch} : depth;
@@ -101,6 +96,22 @@ struct Product {
         }
       }
     }
+  }
+
+  template <std::size_t Rows, std::size_t Packs, std::size_t Ways>
+  HWY_INLINE void tile(std::size_t row, std::size_t column) const {
+    const std::size_t size = layout.size();
+    std::array<std::array<Sums<Packs>, Rows>, Ways> sums;
+    const auto add = [&](std::size_t j, auto& into) FOREFLOW_INLINED {
+      FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
+        const Pack factor = factors[((row + r) * depth) + j];
+        FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {
+          const Pack element = load(matrix + (j * size) + column + (p * stride<Real>));
+          into[r][p] = mul_add(factor, element, into[r][p]);
+        }
+      }
+    };
+    in_turn(sums, add);
     FOREFLOW_UNROLL for (std::size_t r = 0; r < Rows; ++r) {
       FOREFLOW_UNROLL for (std::size_t w = 1; w < Ways; ++w) add_to(sums[0][r], sums[w][r]);
       FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {

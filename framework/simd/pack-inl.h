@@ -25,6 +25,8 @@
 #endif
 /// For a lambda in a hot loop. Unless told, GCC stops inlining once a file has grown large.
 #define FOREFLOW_INLINED HWY_ATTR __attribute__((always_inline))
+/// For a function that is not inlined. Unless told, GCC makes its arrays of packs by slow calls.
+#define FOREFLOW_APART HWY_NOINLINE HWY_FLATTEN
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {

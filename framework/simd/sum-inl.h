@@ -5,8 +5,6 @@
 #define FOREFLOW_SIMD_SUM_INL_H
 #endif
 
-#include <bit>
-
 #include "framework/simd/array-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,87 +37,133 @@ HWY_INLINE double add_halves(Tag /*tag*/, hn::Vec<Tag> vector) {
 template <std::size_t Count>
 using Sums = std::array<Pack, Count>;
 
-template <std::size_t Count>
-HWY_INLINE void add_to(Sums<Count>& sums, const Sums<Count>& more) {
-  FOREFLOW_UNROLL for (std::size_t s = 0; s < Count; ++s) sums[s] = sums[s] + more[s];
+HWY_INLINE void add_to(Pack& sum, Pack more) {
+  sum = sum + more;
 }
 
-/// Steps 1 and 2, for `Packs` packs of partial sums from element `first` of each octet on.
-template <class Real, std::size_t Count, std::size_t Ways, std::size_t Packs, class Where,
-          class Add>
-HWY_INLINE void add_octets(const Where& layout, std::size_t first, Sums<Count>* partial, Add add) {
-  std::array<std::array<Sums<Count>, Packs>, Ways> sets;
-  const auto take = [&](std::size_t index, auto& set) FOREFLOW_INLINED {
-    const auto [place, length] = layout.octet_at(index);
-    FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {
-      const std::size_t k = first + (p * stride<Real>);
-      if (!is_mono<Real> && k >= length) break;
-      add(place + k, set[p]);
-    }
+template <class Element, std::size_t Count>
+HWY_INLINE void add_to(std::array<Element, Count>& sums, const std::array<Element, Count>& more) {
+  FOREFLOW_UNROLL for (std::size_t s = 0; s < Count; ++s) add_to(sums[s], more[s]);
+}
+
+template <class Set, std::size_t Ways>
+HWY_INLINE void add_in_pairs(std::array<Set, Ways>& sets) {
+  if constexpr (Ways > 1) add_to(sets[0], sets[1]);
+  if constexpr (Ways > 2) {
+    add_to(sets[2], sets[3]);
+    add_to(sets[0], sets[2]);
+  }
+}
+
+template <std::size_t Half, class Set>
+HWY_INLINE void add_upper_half(Set& set) {
+  if constexpr (Half > 0) {
+    FOREFLOW_UNROLL for (std::size_t p = 0; p < Half; ++p) add_to(set[p], set[p + Half]);
+    add_upper_half<Half / 2>(set);
+  }
+}
+
+/// All three steps for one channel.
+template <std::size_t Count, std::size_t Ways, class Add>
+HWY_INLINE std::array<double, Count> sum_along(std::size_t size, Add add) {
+  constexpr std::size_t packs = octet / Pack::lanes;
+  std::array<std::array<Sums<Count>, packs>, Ways> sets;
+  const auto take = [&](std::size_t place, auto& set, bool last) FOREFLOW_INLINED {
+    FOREFLOW_UNROLL for (std::size_t p = 0; p < packs; ++p)
+        add(place + (p * Pack::lanes), set[p], last);
   };
-  const std::size_t octets = layout.octets();
-  std::size_t index = 0;
-  if constexpr (Ways > 1) {
-    if (octets >= octets_worth_dealing) {
-      for (; index + Ways <= octets; index += Ways) {
-        FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) take(index + w, sets[w]);
-      }
-      FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) {
-        add_to(sets[0][p], sets[1][p]);
-        if constexpr (Ways == 4) {
-          add_to(sets[2][p], sets[3][p]);
-          add_to(sets[0][p], sets[2][p]);
+  std::size_t dealt = 0;
+  if (Ways > 1 && size >= octets_worth_dealing * octet) {
+    dealt = size / (Ways * octet) * (Ways * octet);
+    // If the registers cannot hold all sets, each has a pass of its own.
+    constexpr std::size_t together = 3 * Ways * packs * Count <= 2 * Pack::registers ? Ways : 1;
+    FOREFLOW_UNROLL for (std::size_t first = 0; first < Ways; first += together) {
+      for (std::size_t group = 0; group < dealt; group += Ways * octet) {
+        FOREFLOW_UNROLL for (std::size_t w = first; w < first + together; ++w) {
+          take(group + (w * octet), sets[w], w + 1 == Ways && group + (Ways * octet) == size);
         }
       }
     }
+    add_in_pairs(sets);
   }
-  for (; index < octets; ++index) take(index, sets[0]);
-  FOREFLOW_UNROLL for (std::size_t p = 0; p < Packs; ++p) partial[p] = sets[0][p];
-}
-
-/// The totals of `add(i, sums)` over the packs of an array. `Ways` is 1, 2 or 4.
-template <std::size_t Count, std::size_t Ways, class Real, std::size_t Pitch, std::size_t Rows,
-          class Add>
-HWY_INLINE std::array<Real, Count> accumulate(Layout<Real, Pitch, Rows> layout, Add add) {
-  constexpr std::size_t packs = octet / stride<Real>;
-  std::array<Sums<Count>, packs> partial;
-  const auto in_passes = [&](auto ways) FOREFLOW_INLINED {
-    // Lanes have more partial sums than there are registers, so a pass takes only some.
-    constexpr std::size_t room = std::bit_floor((Pack::registers * 3 / 4) / (Count * ways));
-    constexpr std::size_t at_once = is_mono<Real> ? packs : std::min(packs, room);
-    FOREFLOW_UNROLL for (std::size_t p = 0; p < packs; p += at_once) {
-      add_octets<Real, Count, ways, at_once>(layout, p, &partial[p], add);
-    }
-  };
-  if constexpr (is_mono<Real>) {
-    in_passes(Constant<Ways>());
-  } else if (layout.octets() < octets_worth_dealing) {
-    in_passes(Constant<1>());
-  } else {
-    in_passes(Constant<Ways>());
+  for (std::size_t place = dealt; place < size; place += octet) {
+    take(place, sets[0], place + octet == size);
   }
-  const auto fold = [&](auto half) FOREFLOW_INLINED {
-    if constexpr (half < packs) {
-      FOREFLOW_UNROLL for (std::size_t p = 0; p < half; ++p) add_to(partial[p], partial[p + half]);
-    }
-  };
-  fold(Constant<4>());
-  fold(Constant<2>());
-  fold(Constant<1>());
-  std::array<Real, Count> totals;
+  add_upper_half<packs / 2>(sets[0]);
+  std::array<double, Count> totals{};
   FOREFLOW_UNROLL for (std::size_t s = 0; s < Count; ++s) {
-    if constexpr (is_mono<Real>) {
-      totals[s] = add_halves(Pack::Tag(), partial[0][s].raw);
-    } else {
-      totals[s] = partial[0][s];
-    }
+    totals[s] = add_halves(Pack::Tag(), sets[0][0][s].raw);
   }
   return totals;
 }
 
+/// Steps 1 and 2 in lanes, where the registers could not hold all eight partial sums. With one way,
+/// the array must be too short to be dealt.
+template <std::size_t Count, std::size_t Ways, std::size_t K, std::size_t Pitch, std::size_t Rows,
+          class Add>
+HWY_INLINE Sums<Count> partial_sum(Layout<Pack, Pitch, Rows> layout, const Add& add) {
+  std::array<Sums<Count>, Ways> sets;
+  std::size_t place = 0;
+  std::size_t row_end = layout.pitch;
+  const auto take = [&](Sums<Count>& set, bool whole) FOREFLOW_INLINED {
+    if (whole || place + K < row_end) add(place + K, set, false);
+    place += octet;
+    if (Rows != 1 && place >= row_end) {
+      place = row_end;
+      row_end = std::min(row_end + layout.pitch, layout.size());
+    }
+  };
+  if constexpr (Ways > 1) {
+    for (std::size_t groups = layout.octets() / Ways; groups > 0; --groups) {
+      FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w)
+          take(sets[w], Rows == 1 && w + 1 < Ways);
+    }
+    add_in_pairs(sets);
+    for (std::size_t rest = layout.octets() % Ways; rest > 0; --rest) take(sets[0], false);
+  } else {
+    FOREFLOW_UNROLL for (std::size_t rest = 1; rest < octets_worth_dealing; ++rest)
+        take(sets[0], false);
+  }
+  return sets[0];
+}
+
+/// Step 3 in lanes: partial sum `K`, once `Left` of them remain.
+template <std::size_t Count, std::size_t Ways, std::size_t K = 0, std::size_t Left = 1,
+          std::size_t Pitch, std::size_t Rows, class Add>
+HWY_INLINE Sums<Count> sum_across(Layout<Pack, Pitch, Rows> layout, const Add& add) {
+  if constexpr (Left < octet) {
+    Sums<Count> sums = sum_across<Count, Ways, K, 2 * Left>(layout, add);
+    add_to(sums, sum_across<Count, Ways, K + Left, 2 * Left>(layout, add));
+    return sums;
+  } else {
+    return partial_sum<Count, Ways, K>(layout, add);
+  }
+}
+
+template <std::size_t Count, std::size_t Ways, class Where, class Add>
+FOREFLOW_APART void sum_across_apart(Where layout, const Add& add, Sums<Count>& totals) {
+  totals = sum_across<Count, Ways>(layout, Add(add));
+}
+
+/// The totals of `add(i, sums, last)` over the packs of an array. `last` says that pack i is in the
+/// last octet of an array of doubles. `Ways` is 2 or 4, or for one channel also 1.
+template <std::size_t Count, std::size_t Ways, class Real, std::size_t Pitch, std::size_t Rows,
+          class Add>
+HWY_INLINE std::array<Real, Count> accumulate(Layout<Real, Pitch, Rows> layout, Add add) {
+  if constexpr (is_mono<Real>) {
+    return sum_along<Count, Ways>(layout.size(), add);
+  } else {
+    if (layout.octets() < octets_worth_dealing) return sum_across<Count, 1>(layout, add);
+    if constexpr (Pitch * Rows != 0) return sum_across<Count, Ways>(layout, add);
+    Sums<Count> totals;
+    sum_across_apart<Count, Ways>(layout, Add(add), totals);
+    return totals;
+  }
+}
+
 template <class Real, std::size_t Pitch, std::size_t Rows>
 HWY_INLINE Real dot(const Real* a, const Real* b, Layout<Real, Pitch, Rows> layout) {
-  return accumulate<1, 4>(layout, [=](std::size_t i, Sums<1>& sum) FOREFLOW_INLINED {
+  return accumulate<1, 4>(layout, [=](std::size_t i, Sums<1>& sum, bool) FOREFLOW_INLINED {
     sum[0] = mul_add(load(a + i), load(b + i), sum[0]);
   })[0];
 }

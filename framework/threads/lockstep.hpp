@@ -37,7 +37,7 @@ class Lockstep {
   [[gnu::always_inline]] const Chain* operator->() const { return &chain_; }
 
   /// Shares the next `frames` frames with the crew, if that pays. It has at most a member a link.
-  void begin_shift(Crew& crew, std::size_t frames) {
+  [[gnu::noinline]] void begin_shift(Crew& crew, std::size_t frames) {
     if (!crew.begin_shift([this](std::size_t member) { serve(member); })) return;
     crew_ = &crew;
     own_ = first_link(1);

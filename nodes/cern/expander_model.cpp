@@ -15,22 +15,34 @@ namespace {
 class Levels final : public Normaliser {
  public:
   Levels(std::size_t channels, double memory, double deviation)
-      : levels_(channels, Level<double>(memory)), scaled_(channels), deviation_(deviation) {}
+      : levels_(round_up(channels, Pack::lanes) / Pack::lanes, Level<Pack>(memory)),
+        channels_(channels),
+        deviation_(deviation) {}
 
-  std::span<const double> operator()(std::span<const double> frame) override {
-    for (std::size_t c = 0; c < frame.size(); ++c) {
-      Level<double>& level = levels_[c];
-      level.update(frame[c]);
-      scaled_[c] = (frame[c] - level.mean()) * deviation_ * sqrt(level.inverse_power());
+  void apply(std::span<const double> frames, double* scaled) override {
+    for (std::size_t c = 0, width = channels_; c < width; c += Pack::lanes) {
+      const std::size_t count = std::min(Pack::lanes, width - c);
+      Level<Pack> level = levels_[c / Pack::lanes];  // in registers
+      for (std::size_t i = c; i < frames.size(); i += width) {
+        const Pack x = load(&frames[i], count);
+        level.update(x);
+        store(scaled + i, (x - level.mean()) * deviation_ * sqrt(level.inverse_power()), count);
+      }
+      levels_[c / Pack::lanes] = level;
     }
-    return scaled_;
   }
 
-  void state(Archive& archive) override { archive.parts("level", levels_); }
+  void state(Archive& archive) override {
+    for (std::size_t c = 0; c < channels_; ++c) {
+      archive.lane = c % Pack::lanes;
+      archive.part("level" + std::to_string(c), levels_[c / Pack::lanes]);
+    }
+    archive.lane = 0;
+  }
 
  private:
-  std::vector<Level<double>> levels_;
-  std::vector<double> scaled_;
+  Array<Level<Pack>> levels_;
+  std::size_t channels_;
   double deviation_;
 };
 
@@ -50,10 +62,10 @@ void gaussians_of(std::span<const double> x, const double* centres, std::size_t 
   }
 }
 
-void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
-              double amplitude, double* out) {
+HWY_FLATTEN void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
+                          double amplitude, double* out) {
   Product<double, Layout<double>>{out, x.data(), frequencies, x.size(), Layout<double>(pitch)}
-      .compute_lone();
+      .compute();
   for (std::size_t k = 0; k < pitch; k += Pack::lanes) {
     const auto [sine, cosine] = sin_cos(load(out + k));
     store(out + k, amplitude * sine);

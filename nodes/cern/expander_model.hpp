@@ -16,8 +16,7 @@ class Normaliser {
   Normaliser& operator=(const Normaliser&) = delete;
   virtual ~Normaliser() = default;
 
-  /// Valid until the next call.
-  virtual std::span<const double> operator()(std::span<const double> frame) = 0;
+  virtual void apply(std::span<const double> frames, double* scaled) = 0;
   virtual void state(Archive& archive) = 0;
 };
 

@@ -13,17 +13,26 @@ class Fenn final : public Expander {
 
   void prepare() override {
     Expander::prepare();
-    sines_.resize(in.width());
-    cosines_.resize(in.width());
+    sines_.resize(batch_size());
+    cosines_.resize(batch_size());
   }
 
-  void expand(std::span<const double> x, double* term) override {
+  void expand(std::span<const double> frames, double* term) override {
+    dsp::sines_and_cosines(frames, sines_.data(), cosines_.data());
+    for_each_frame(frames, [&](std::span<const double> x) {
+      const auto place = x.data() - frames.data();
+      write_terms(x, &sines_[place], &cosines_[place], term);
+      term += out.width;
+    });
+  }
+
+  static void write_terms(std::span<const double> x, const double* sines, const double* cosines,
+                          double* term) {
     *term++ = 1;
     term = std::ranges::copy(x, term).out;
-    dsp::sines_and_cosines(x, sines_.data(), cosines_.data());
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const double sine = sines_[i];
-      const double cosine = cosines_[i];
+      const double sine = sines[i];
+      const double cosine = cosines[i];
       term[0] = sine;
       term[1] = cosine;
       for (std::size_t k = 2; k < 6; k += 2) {
@@ -35,8 +44,8 @@ class Fenn final : public Expander {
     for (std::size_t i = 0; i < x.size(); ++i) {
       for (std::size_t j = 0; j < x.size(); ++j) {
         if (j == i) continue;
-        *term++ = x[i] * sines_[j];
-        *term++ = x[i] * cosines_[j];
+        *term++ = x[i] * sines[j];
+        *term++ = x[i] * cosines[j];
       }
     }
     for (std::size_t i = 0; i < x.size(); ++i) {

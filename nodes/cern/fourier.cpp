@@ -25,10 +25,13 @@ class Fourier final : public Expander {
     basis_ = dsp::Basis(frequencies, in.width());
   }
 
-  void expand(std::span<const double> x, double* term) override {
-    *term++ = 1;
-    term = std::ranges::copy(x, term).out;
-    basis_.waves(x, 1 / std::sqrt(static_cast<double>(waves)), term);
+  void expand(std::span<const double> frames, double* term) override {
+    for_each_frame(frames, [&](std::span<const double> x) {
+      *term++ = 1;
+      term = std::ranges::copy(x, term).out;
+      basis_.waves(x, 1 / std::sqrt(static_cast<double>(waves)), term);
+      term += 2 * waves;
+    });
   }
 
   Count waves{this,

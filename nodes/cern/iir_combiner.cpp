@@ -61,7 +61,7 @@ class IirCombiner final : public Adaptive {
                             scaling.is_on());
   }
 
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     dsp::CombinerShape shape{{}, orders(), scaling.memory()};
     for (const Input::Channel& feature : in.channels) {
       shape.normalised.push_back(feature.normalised);

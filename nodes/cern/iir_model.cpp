@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "nodes/cern/iir_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include "framework/learn/bank-inl.h"
+#include "framework/learn/kernel-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
@@ -143,11 +143,13 @@ class IirCombiner {
   double peak_ = 0;
 };
 
-std::unique_ptr<Model> iir_combiner(Channels channels, const CombinerShape& shape,
-                                    const Training& training) {
-  return std::make_unique<Bank<double, IirCombiner>>(channels, [&](std::size_t output) HWY_ATTR {
-    return IirCombiner(shape, shape.feedback[output], training);
-  });
+Model iir_combiner(Channels channels, const CombinerShape& shape, const Training& training) {
+  Model model;
+  for (std::size_t c = 0; c < channels.count; ++c) {
+    model.emplace_back(
+        std::make_unique<KernelGroup<double, IirCombiner>>(shape, shape.feedback[c], training));
+  }
+  return model;
 }
 
 }  // namespace
@@ -159,8 +161,7 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(iir_combiner);
 
-std::unique_ptr<Model> make_iir_combiner(Channels channels, const CombinerShape& shape,
-                                         const Training& training) {
+Model make_iir_combiner(Channels channels, const CombinerShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(iir_combiner)(channels, shape, training);
 }
 

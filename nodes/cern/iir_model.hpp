@@ -13,7 +13,6 @@ struct CombinerShape {
   double memory = 0;  ///< of the level tracker, in frames; 0 for no scaling
 };
 
-std::unique_ptr<Model> make_iir_combiner(Channels channels, const CombinerShape& shape,
-                                         const Training& training);
+Model make_iir_combiner(Channels channels, const CombinerShape& shape, const Training& training);
 
 }  // namespace foreflow::dsp

@@ -31,9 +31,12 @@ class Rbf final : public Expander {
     falloff_ = 1 / (2 * radius * radius);
   }
 
-  void expand(std::span<const double> x, double* term) override {
-    term[0] = 1;
-    basis_.gaussians(x, falloff_, term + 1);
+  void expand(std::span<const double> frames, double* term) override {
+    for_each_frame(frames, [&](std::span<const double> x) {
+      term[0] = 1;
+      basis_.gaussians(x, falloff_, term + 1);
+      term += out.width;
+    });
   }
 
   Numbers centres{

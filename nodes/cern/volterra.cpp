@@ -24,10 +24,15 @@ class Volterra final : public Expander {
     }
   }
 
-  void expand(std::span<const double> x, double* term) override {
-    term[0] = 1;
+  /// Term by term, because frames do not wait for each other.
+  void expand(std::span<const double> frames, double* term) override {
+    for (std::size_t n = 0; n * in[0].size() < frames.size(); ++n) term[n * out.width] = 1;
     for (std::size_t k = 1; k < products_.size(); ++k) {
-      term[k] = term[products_[k].term] * x[products_[k].input];
+      double* row = term;
+      for_each_frame(frames, [&, product = products_[k]](std::span<const double> x) {
+        row[k] = row[product.term] * x[product.input];
+        row += out.width;
+      });
     }
   }
 

@@ -5,7 +5,7 @@
 #include <hwy/foreach_target.h>
 
 #include "framework/base/limits.hpp"
-#include "framework/learn/bank-inl.h"
+#include "framework/learn/kernel-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/residual-inl.h"
 #include "framework/learn/trainer-inl.h"
@@ -145,14 +145,15 @@ class Stack {
   double correction_ = 0;
 };
 
-std::unique_ptr<Model> mix(const MixShape& shape) {
-  return make_bank<double, Mix>({shape.predictions, 1, false}, shape);
+Model mix(const MixShape& shape) {
+  return make_model<double, Mix>({}, shape);
 }
 
-std::unique_ptr<Model> stack(const StackShape& shape, const Training& training) {
-  return choose_size<8, 16>(shape.regressors(), [&]<std::size_t Fixed>(Variant<double, Fixed>) {
-    return make_bank<double, Stack<Fixed>>({shape.predictions, 1, false}, shape, training);
-  });
+Model stack(const StackShape& shape, const Training& training) {
+  return with_size<double, 8, 16>(padded<double>(shape.regressors()),
+                                  [&]<std::size_t Fixed>(Variant<double, Fixed>) {
+                                    return make_model<double, Stack<Fixed>>({}, shape, training);
+                                  });
 }
 
 }  // namespace
@@ -164,13 +165,13 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(mix);
 
-std::unique_ptr<Model> make_mix(const MixShape& shape) {
+Model make_mix(const MixShape& shape) {
   return HWY_DYNAMIC_DISPATCH(mix)(shape);
 }
 
 HWY_EXPORT(stack);
 
-std::unique_ptr<Model> make_stack(const StackShape& shape, const Training& training) {
+Model make_stack(const StackShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(stack)(shape, training);
 }
 

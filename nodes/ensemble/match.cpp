@@ -36,7 +36,7 @@ class Match final : public Adaptive {
   }
 
   [[nodiscard]] std::size_t weight_count() const override { return shape().lags() * in.width(); }
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     return dsp::make_match(channels, shape());
   }
 

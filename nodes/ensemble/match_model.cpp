@@ -6,7 +6,7 @@
 
 #include <numbers>
 
-#include "framework/learn/bank-inl.h"
+#include "framework/learn/kernel-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/residual-inl.h"
 #include "framework/simd/history-inl.h"
@@ -110,7 +110,7 @@ class Match {
     const Pack norm = 1 / sqrt(energy_ + least_power);
     const Pack newest = key_.newest;
     const Pack decay = decay_;
-    const auto attend = [=](std::size_t i, Sums<2>& sums) FOREFLOW_INLINED {
+    const auto attend = [=](std::size_t i, Sums<2>& sums, bool) FOREFLOW_INLINED {
       const Pack correlation = mul_add(load(correlations + i), decay, newest * load(keys + i));
       store(updated + i, correlation);
       Pack weight = max(correlation * load(norms + i) * (load(preferences + i) * norm), 0.0);
@@ -178,14 +178,14 @@ class Match {
 };
 
 template <std::size_t Squarings = 6>
-std::unique_ptr<Model> with_sharpness(Channels channels, const MatchShape& shape) {
+Model with_sharpness(Channels channels, const MatchShape& shape) {
   if constexpr (Squarings > 0) {
     if (shape.sharpness >> Squarings == 0) return with_sharpness<Squarings - 1>(channels, shape);
   }
-  return make_bank<double, Match<Squarings>>(channels, shape);
+  return make_model<double, Match<Squarings>>(channels, shape);
 }
 
-std::unique_ptr<Model> match(Channels channels, const MatchShape& shape) {
+Model match(Channels channels, const MatchShape& shape) {
   return with_sharpness(channels, shape);
 }
 
@@ -198,7 +198,7 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(match);
 
-std::unique_ptr<Model> make_match(Channels channels, const MatchShape& shape) {
+Model make_match(Channels channels, const MatchShape& shape) {
   return HWY_DYNAMIC_DISPATCH(match)(channels, shape);
 }
 

@@ -21,6 +21,6 @@ struct MatchShape {
 };
 
 /// Its weights are the leaky correlations at each lag.
-std::unique_ptr<Model> make_match(Channels channels, const MatchShape& shape);
+Model make_match(Channels channels, const MatchShape& shape);
 
 }  // namespace foreflow::dsp

@@ -8,7 +8,7 @@ namespace {
 class Mix final : public Combiner {
   [[nodiscard]] std::size_t weight_count() const override { return in.width(); }
 
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels /*channels*/) override {
+  dsp::Model make_model(dsp::Channels /*channels*/) override {
     return dsp::make_mix({in.width(), static_cast<double>(memory), sharpness});
   }
 

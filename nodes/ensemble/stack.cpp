@@ -22,7 +22,7 @@ class Stack final : public Combiner {
   }
   [[nodiscard]] std::size_t weight_count() const override { return shape().regressors(); }
   dsp::Training training() override { return settings.training(); }
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels /*channels*/) override {
+  dsp::Model make_model(dsp::Channels /*channels*/) override {
     return dsp::make_stack(shape(), training());
   }
 

@@ -5,7 +5,7 @@ namespace foreflow {
 namespace {
 
 class Apa final : public Nlms {
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     dsp::LinearShape filter = shape();
     filter.projections = projections;
     return dsp::make_affine_projection(channels, filter, training());

@@ -164,11 +164,10 @@ class LinearFilter : public Transversal<Real, Learner> {
 };
 
 template <class Real, class Learner>
-std::unique_ptr<Model> make_transversal(Channels channels, const LinearShape& shape,
-                                        const Training& training) {
+Model make_transversal(Channels channels, const LinearShape& shape, const Training& training) {
   if (shape.has_target)
-    return make_bank<Real, LinearFilter<Real, Learner>>(channels, shape, training);
-  return make_bank<Real, LinearPredictor<Real, Learner>>(channels, shape, training);
+    return make_model<Real, LinearFilter<Real, Learner>>(channels, shape, training);
+  return make_model<Real, LinearPredictor<Real, Learner>>(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp::HWY_NAMESPACE

@@ -5,7 +5,7 @@ namespace foreflow {
 namespace {
 
 class Gngd final : public Nlms {
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     dsp::LinearShape filter = shape();
     filter.adaptation = adaptation;
     return dsp::make_gngd(channels, filter, training());

@@ -21,7 +21,7 @@ class Kalman final : public Adaptive {
   [[nodiscard]] std::size_t weight_count() const override { return order * in.width(); }
   dsp::Training training() override { return settings.training(); }
 
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     return dsp::make_kalman(channels, {order, settings.error_memory()}, training());
   }
 

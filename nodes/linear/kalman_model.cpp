@@ -57,12 +57,12 @@ class Kalman : public Transversal<Real, Trainer<Real, Fixed>> {
   Real prediction_ = 0.0;
 };
 
-std::unique_ptr<Model> kalman(Channels channels, const KalmanShape& shape,
-                              const Training& training) {
+Model kalman(Channels channels, const KalmanShape& shape, const Training& training) {
   const auto make = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
-    return make_bank<Real, Kalman<Real, Fixed>>(channels, shape, training);
+    return make_model<Real, Kalman<Real, Fixed>>(channels, shape, training);
   };
-  return choose_variant<16, 24, 32, 40>(channels, shape.order, make);
+  return in_lanes(channels) ? with_size<Pack>(shape.order, make)
+                            : with_size<double, 16, 24, 32, 40>(padded<double>(shape.order), make);
 }
 
 }  // namespace
@@ -74,8 +74,7 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(kalman);
 
-std::unique_ptr<Model> make_kalman(Channels channels, const KalmanShape& shape,
-                                   const Training& training) {
+Model make_kalman(Channels channels, const KalmanShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(kalman)(channels, shape, training);
 }
 

@@ -10,7 +10,6 @@ struct KalmanShape {
   double error_memory;  ///< in frames; 0 takes the power of what is predicted instead
 };
 
-std::unique_ptr<Model> make_kalman(Channels channels, const KalmanShape& shape,
-                                   const Training& training);
+Model make_kalman(Channels channels, const KalmanShape& shape, const Training& training);
 
 }  // namespace foreflow::dsp

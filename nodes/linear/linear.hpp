@@ -29,7 +29,7 @@ class Linear : public Adaptive {
     return {7 + (0.08 * taps()) + trainer.nanoseconds, 400 + (4 * taps()) + trainer.numbers};
   }
 
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) override {
+  dsp::Model make_model(dsp::Channels channels) override {
     return dsp::make_linear(channels, shape(), training());
   }
 

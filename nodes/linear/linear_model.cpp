@@ -11,17 +11,20 @@ HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-std::unique_ptr<Model> linear(Channels channels, const LinearShape& shape,
-                              const Training& training) {
+Model linear(Channels channels, const LinearShape& shape, const Training& training) {
   const auto recursive = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
     return make_transversal<Real, Trainer<Real, Fixed>>(channels, shape, training);
   };
   const auto gradient = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
     return make_transversal<Real, DeferredTrainer<Real, Fixed>>(channels, shape, training);
   };
-  return training.rule == Rule::gauss_newton
-             ? choose_variant<8, 16, 24, 32>(channels, shape.taps(), recursive)
-             : choose_variant<16, 32>(channels, shape.taps(), gradient);
+  const std::size_t taps = shape.taps();
+  if (training.rule == Rule::gauss_newton) {
+    return in_lanes(channels) ? with_size<Pack>(taps, recursive)
+                              : with_size<double, 8, 16, 24, 32>(padded<double>(taps), recursive);
+  }
+  return in_lanes(channels) ? with_size<Pack, 16, 32>(taps, gradient)
+                            : with_size<double, 16, 32>(padded<double>(taps), gradient);
 }
 
 }  // namespace
@@ -33,8 +36,7 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(linear);
 
-std::unique_ptr<Model> make_linear(Channels channels, const LinearShape& shape,
-                                   const Training& training) {
+Model make_linear(Channels channels, const LinearShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(linear)(channels, shape, training);
 }
 

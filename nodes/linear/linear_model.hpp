@@ -23,13 +23,10 @@ struct LinearShape {
   [[nodiscard]] std::size_t taps() const { return has_target ? order * inputs : order; }
 };
 
-std::unique_ptr<Model> make_linear(Channels channels, const LinearShape& shape,
-                                   const Training& training);
+Model make_linear(Channels channels, const LinearShape& shape, const Training& training);
 
 // Two relatives of `Rule::nsg` that exist for transversal filters only.
-std::unique_ptr<Model> make_affine_projection(Channels channels, const LinearShape& shape,
-                                              const Training& training);
-std::unique_ptr<Model> make_gngd(Channels channels, const LinearShape& shape,
-                                 const Training& training);
+Model make_affine_projection(Channels channels, const LinearShape& shape, const Training& training);
+Model make_gngd(Channels channels, const LinearShape& shape, const Training& training);
 
 }  // namespace foreflow::dsp

@@ -10,10 +10,6 @@ HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
-inline double regularization_of(const Training& training) {
-  return max(training.regularization, training.least_energy);
-}
-
 /// Corrects the errors of the last few frames at once, so coloured input does not slow it (Ozeki
 /// and Umeda, Electronics and Communications in Japan 67-A(5), 1984).
 template <class Real>
@@ -28,7 +24,7 @@ class AffineProjection : public Weights<Real> {
         system_(count_ * count_),
         errors_(count_) {}
 
-  void learn(std::span<const Term<Real>> terms, Real excitation) {
+  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation) {
     const Training& training = this->training_;
     const Term<Real>& term = terms.front();
     const std::size_t size = this->size();
@@ -45,7 +41,7 @@ class AffineProjection : public Weights<Real> {
     for (std::size_t k = 0; k < count_; ++k) {
       Real& diagonal = system_[k * (count_ + 1)];
       // Equal rows would make the system singular if rounding lost the regularization.
-      diagonal = mul_add(diagonal, 1 + 1e-12, regularization_of(training));
+      diagonal = mul_add(diagonal, 1 + 1e-12, training.regularization);
     }
     solve(system_.data(), count_, errors_.data(), count_);
     this->leak(excitation);
@@ -82,13 +78,13 @@ class Gngd : public Weights<Real> {
   Gngd(const LinearShape& shape, const Training& training)
       : Weights<Real>(Layout<Real>(shape.taps()), training, shape.weights),
         adaptation_(shape.adaptation),
-        least_(regularization_of(training) / (shape.memory != 0 ? 3 : 100)),
+        least_(training.regularization / (shape.memory != 0 ? 3 : 100)),
         // With scaling its usual size is known; far from that it is slow to find its way back.
-        most_(shape.memory != 0 ? 3 * regularization_of(training) : HUGE_VAL),
-        regularization_(regularization_of(training)),
+        most_(shape.memory != 0 ? 3 * training.regularization : HUGE_VAL),
+        regularization_(training.regularization),
         sensitivity_(this->size()) {}
 
-  void learn(std::span<const Term<Real>> terms, Real excitation) {
+  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation) {
     const Training& training = this->training_;
     const auto& [taps, error, weight] = terms.front();
     const std::size_t size = this->size();
@@ -115,17 +111,20 @@ class Gngd : public Weights<Real> {
   Array<Real> sensitivity_;  ///< how the weights fall as the regularization rises
 };
 
-std::unique_ptr<Model> affine_projection(Channels channels, const LinearShape& shape,
-                                         const Training& training) {
-  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
-    return make_transversal<Real, AffineProjection<Real>>(channels, shape, training);
-  });
+template <template <class> class Learner>
+Model variant(Channels channels, const LinearShape& shape, const Training& training) {
+  const auto make = [&]<class Real>(Variant<Real, 0>) {
+    return make_transversal<Real, Learner<Real>>(channels, shape, training);
+  };
+  return in_lanes(channels) ? with_size<Pack>(0, make) : with_size<double>(0, make);
 }
 
-std::unique_ptr<Model> gngd(Channels channels, const LinearShape& shape, const Training& training) {
-  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
-    return make_transversal<Real, Gngd<Real>>(channels, shape, training);
-  });
+Model affine_projection(Channels channels, const LinearShape& shape, const Training& training) {
+  return variant<AffineProjection>(channels, shape, training);
+}
+
+Model gngd(Channels channels, const LinearShape& shape, const Training& training) {
+  return variant<Gngd>(channels, shape, training);
 }
 
 }  // namespace
@@ -138,13 +137,12 @@ namespace foreflow::dsp {
 HWY_EXPORT(affine_projection);
 HWY_EXPORT(gngd);
 
-std::unique_ptr<Model> make_affine_projection(Channels channels, const LinearShape& shape,
-                                              const Training& training) {
+Model make_affine_projection(Channels channels, const LinearShape& shape,
+                             const Training& training) {
   return HWY_DYNAMIC_DISPATCH(affine_projection)(channels, shape, training);
 }
 
-std::unique_ptr<Model> make_gngd(Channels channels, const LinearShape& shape,
-                                 const Training& training) {
+Model make_gngd(Channels channels, const LinearShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(gngd)(channels, shape, training);
 }
 

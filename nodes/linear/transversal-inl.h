@@ -6,7 +6,7 @@
 #endif
 
 #include "framework/base/limits.hpp"
-#include "framework/learn/bank-inl.h"
+#include "framework/learn/kernel-inl.h"
 #include "framework/learn/level-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
@@ -40,16 +40,16 @@ class Transversal {
     const std::size_t body = trainer_.size() - granule<Real>;
     const Real* samples = history_.data();
     const Real* wanted = last_taps_.data();
-    const auto tap = [=](std::size_t i) FOREFLOW_INLINED {
+    const auto tap = [=](std::size_t i, bool last) FOREFLOW_INLINED {
       const Pack centred = load(samples + i) - mean;
-      return is_mono<Real> && i >= body ? centred * load(wanted + (i - body)) : centred;
+      return last ? centred * load(wanted + (i - body)) : centred;
     };
     if constexpr (requires { trainer_.respond(tap); }) {
       estimate_ = trainer_.respond(tap);
     } else {
       const auto add = [tap, taps = taps_.data(), weights = trainer_.weights()](
-                           std::size_t i, Sums<1>& sum) FOREFLOW_INLINED {
-        const Pack pack = tap(i);
+                           std::size_t i, Sums<1>& sum, bool last) FOREFLOW_INLINED {
+        const Pack pack = tap(i, last);
         store(taps + i, pack);
         sum[0] = mul_add(pack, load(weights + i), sum[0]);
       };
@@ -84,7 +84,7 @@ class Transversal {
   /// history.
   HWY_INLINE auto follow(Level<Real>& level, Real sample) {
     const auto first = level.starts_with(sample);
-    if (HWY_UNLIKELY(any(first))) history_.fill(first, sample);
+    if (HWY_UNLIKELY(level.is_young()) && any(first)) history_.fill(first, sample);
     level.update(sample);
     return first;
   }

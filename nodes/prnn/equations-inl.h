@@ -52,7 +52,7 @@ class alignas(cache_line) Module {
     if (closed) copy(pi_.data(), result_.data(), m.size());
     if (HWY_UNLIKELY(++age_ == frames_between_checks)) restrain(closed);
     Product<Real, Matrix>{result_.data(), w + feedback() + 1, pi_.data() + m.size(), m.rows - 1U, m}
-        .compute_lone();
+        .compute();
   }
 
   /// y = Phi(v), given the first feedback input. Returns y_0.
@@ -173,7 +173,7 @@ class alignas(cache_line) Module {
 
   /// Feedback that is not contractive lets the sensitivities explode. They start afresh at a length
   /// of 1e12, far above any that is of use and far below overflow.
-  HWY_NOINLINE void restrain(bool closed) {
+  FOREFLOW_APART void restrain(bool closed) {
     const std::size_t first = closed ? 0 : 1;
     const Real* pi = pi_.data() + (first * matrix_.size());
     const Layout<Real, pitch, 0> rows(matrix_.columns, (matrix_.rows - first) * matrix_.rows);

@@ -33,7 +33,7 @@ class Modules {
 
   /// The steps of neighbouring modules alternate, so that the processor has work while it waits for
   /// an output.
-  void forward(const Inputs& inputs) {
+  HWY_FLATTEN void forward(const Inputs& inputs) {
     begin(count_ - 1, inputs);
     Real y = last_input();
     const Real* next = nullptr;
@@ -47,15 +47,15 @@ class Modules {
     modules_[0].differentiate(inputs[2], next);
   }
 
-  void begin(std::size_t i, const Inputs& inputs) {
+  HWY_FLATTEN void begin(std::size_t i, const Inputs& inputs) {
     const auto [s, scale, w] = inputs;
     modules_[i].begin(w, s + i, scale[0], scale[1], bias, closed_ && i + 1 == count_);
   }
-  void complete(std::size_t i, const Inputs& inputs, const Real* next) {
+  HWY_FLATTEN void complete(std::size_t i, const Inputs& inputs, const Real* next) {
     modules_[i].activate(phi, next ? next[matrix.size()] : last_input());
     modules_[i].differentiate(inputs[2], next);
   }
-  void finish(std::size_t i) { modules_[i].finish(); }
+  HWY_FLATTEN void finish(std::size_t i) { modules_[i].finish(); }
 
   [[nodiscard]] const Real* result(std::size_t i) const { return modules_[i].result(); }
   [[nodiscard]] const Module<Real, N, P>& at(std::size_t i) const { return modules_[i]; }
@@ -84,7 +84,7 @@ class Modules {
 template <class Real, std::size_t N, std::size_t P>
 class Network {
  public:
-  explicit Network(const PrnnShape& shape)
+  [[gnu::cold]] explicit Network(const PrnnShape& shape)
       : modules(Modules<Real, N, P>(shape)),
         scaled_(shape.scaled()),
         history_(shape.span()),

@@ -30,6 +30,7 @@ class Pretraining {
     samples_[recorded_++] = sample;
     if (recorded_ < samples_.size() || frozen) return;
     for (std::size_t epoch = 0; epoch < epochs_; ++epoch) {
+      start_epoch();
       sum_gradients(weights);
       add_scaled(weights, rate_ * step, change_.data(), change_.size());
     }
@@ -42,9 +43,12 @@ class Pretraining {
   }
 
  private:
-  HWY_FLATTEN void sum_gradients(const Real* weights) {
+  [[gnu::cold]] HWY_NOINLINE void start_epoch() {
     network_ = blank_;
     std::ranges::fill(change_, Real(0.0));
+  }
+
+  FOREFLOW_APART void sum_gradients(const Real* weights) {
     for (std::size_t n = 0; n < samples_.size(); ++n) {
       if (!upstream_.empty()) network_.set_upstream(upstream_[n]);
       network_.predict(weights);

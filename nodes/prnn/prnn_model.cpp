@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "nodes/prnn/prnn_model.cpp"
 #include <hwy/foreach_target.h>
 
-#include "framework/learn/bank-inl.h"
+#include "framework/learn/kernel-inl.h"
 #include "nodes/prnn/pretraining-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -112,20 +112,13 @@ class Prnn {
 };
 
 /// The paper's size and the default one are compiled with constants.
-std::unique_ptr<Model> prnn(Channels channels, const PrnnShape& shape, const Training& training) {
-  return choose_variant(channels, 0, [&]<class Real>(Variant<Real, 0>) {
-    if constexpr (Pack::lanes > 1) {
-      if (shape.neurons == 2 && shape.order == 4) {
-        return make_bank<Real, Prnn<Real, 2, 4>>(channels, shape, training);
-      }
-    }
-    if constexpr (Pack::lanes > 1 && is_mono<Real>) {
-      if (shape.neurons == 2 && shape.order == 12) {
-        return make_bank<Real, Prnn<Real, 2, 12>>(channels, shape, training);
-      }
-    }
-    return make_bank<Real, Prnn<Real, 0, 0>>(channels, shape, training);
-  });
+Model prnn(Channels channels, const PrnnShape& shape, const Training& training) {
+  const auto make = [&]<class Real, std::size_t P>(Variant<Real, P>) {
+    return make_model<Real, Prnn<Real, P == 0 ? 0 : 2, P>>(channels, shape, training);
+  };
+  const std::size_t order = shape.neurons == 2 ? shape.order : 0;
+  return in_lanes(channels) ? with_size<Pack, 4, 12>(order, make)
+                            : with_size<double, 4, 12>(order, make);
 }
 
 }  // namespace
@@ -137,8 +130,7 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(prnn);
 
-std::unique_ptr<Model> make_prnn(Channels channels, const PrnnShape& shape,
-                                 const Training& training) {
+Model make_prnn(Channels channels, const PrnnShape& shape, const Training& training) {
   return HWY_DYNAMIC_DISPATCH(prnn)(channels, shape, training);
 }
 

@@ -31,7 +31,6 @@ struct PrnnShape {
   [[nodiscard]] bool scaled() const { return memory != 0; }
 };
 
-std::unique_ptr<Model> make_prnn(Channels channels, const PrnnShape& shape,
-                                 const Training& training);
+Model make_prnn(Channels channels, const PrnnShape& shape, const Training& training);
 
 }  // namespace foreflow::dsp

@@ -76,7 +76,7 @@ dsp::Training Recurrent::training() {
   return training;
 }
 
-std::unique_ptr<dsp::Model> Recurrent::make_model(dsp::Channels channels) {
+dsp::Model Recurrent::make_model(dsp::Channels channels) {
   dsp::PrnnShape network = shape();
   // Small enough to start each neuron in the straight part of its activation.
   const double spread = 0.2 / std::sqrt(static_cast<double>(network.columns()));

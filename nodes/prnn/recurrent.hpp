@@ -30,7 +30,7 @@ class Recurrent : public Adaptive {
     return neurons * shape().columns() * in.width();
   }
   dsp::Training training() final;
-  std::unique_ptr<dsp::Model> make_model(dsp::Channels channels) final;
+  dsp::Model make_model(dsp::Channels channels) final;
 
   Count neurons{this, "neurons", "In each module (N).", {.preset = "2", .min = 1, .max = 1e6}};
   Length order{this,

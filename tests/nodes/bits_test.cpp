@@ -18,7 +18,7 @@ struct Golden {
 };
 
 /// Release 0.1.0 gives these too, with AVX-512. The sizes reach each case of the order of sums.
-constexpr auto predictors = std::to_array<Golden>({
+constexpr auto golden_predictors = std::to_array<Golden>({
     {"type: lms, order: 5", 0x3ad0bb49},
     {"type: nlms", 0x7352e2f1},
     {"type: nlms, order: 32", 0x2a140bee},
@@ -54,7 +54,7 @@ constexpr auto predictors = std::to_array<Golden>({
 });
 
 /// 0.1.0 had other last bits for these, as it left them to the machine's libraries.
-constexpr auto expanders = std::to_array<Golden>({
+constexpr auto golden_expanders = std::to_array<Golden>({
     {"type: fenn", 0xcef16db0},
     {"type: volterra, degree: 3", 0x3ad8b016},
     {"type: rbf", 0x8faf1c20},
@@ -74,10 +74,9 @@ std::uint32_t hash_of(const Signal& signal) {
   return hash;
 }
 
-constexpr std::size_t frames = 250;
-
 /// Speech with a late start, a gap and a silence. The last channel does not depend on the count.
-Signal input(std::size_t channels, std::size_t start) {
+Signal rough_speech(std::size_t channels, std::size_t start) {
+  constexpr std::size_t frames = 250;
   Signal samples(frames * channels);
   for (std::size_t c = 0; c < channels; ++c) {
     const std::size_t shift = channels - c;
@@ -97,8 +96,8 @@ std::uint32_t hash_among(const std::string& node, std::size_t channels) {
       Description::from_text(fmt::format(
           "inputs: [in, target]\noutputs: {{out: p}}\nnodes:\n  p: {{in: in, {}}}", node)),
       {.rate = 16000, .channels = {inputs, channels}});
-  return hash_of(
-      channel_of(run(model, input(inputs, 6000), input(channels, 6001)), channels - 1, channels));
+  return hash_of(channel_of(run(model, rough_speech(inputs, 6000), rough_speech(channels, 6001)),
+                            channels - 1, channels));
 }
 
 template <class T>
@@ -114,7 +113,7 @@ Signal released(const std::string& name) {
 }  // namespace
 
 TEST_CASE("Each predictor has its golden hash on every instruction set, alone and in lanes") {
-  const Golden golden = GENERATE(from_range(predictors));
+  const Golden golden = GENERATE(from_range(golden_predictors));
   CAPTURE(golden.node);
   for_each_instruction_set([&] {
     CHECK(hash_among(golden.node, 1) == golden.hash);
@@ -123,12 +122,12 @@ TEST_CASE("Each predictor has its golden hash on every instruction set, alone an
 }
 
 TEST_CASE("Each expander has its golden hash on every instruction set") {
-  const Golden golden = GENERATE(from_range(expanders));
+  const Golden golden = GENERATE(from_range(golden_expanders));
   CAPTURE(golden.node);
   const std::size_t channels = std::string_view(golden.node) == "type: series" ? 1 : 9;
   for_each_instruction_set([&] {
     Processor model = processor(golden.node, channels);
-    CHECK(hash_of(run(model, input(channels, 6000))) == golden.hash);
+    CHECK(hash_of(run(model, rough_speech(channels, 6000))) == golden.hash);
   });
 }
 
