@@ -1,9 +1,12 @@
-"""Other sizes and weights than the vectors', against the equations written out in NumPy."""
+"""The vectors, and the engine at other sizes, against the equations written out in NumPy."""
 
 import numpy as np
 import pytest
 
 import foreflow
+
+from ..support import equations
+from ..support.equations import make_trainer, prnn_frames, window
 
 TRAINERS = [
     {"trainer": "sg", "step": 0.02},
@@ -18,43 +21,10 @@ def signal(frames=150, seed=0):
     )
 
 
-def window(x, newest, length):
-    return np.array([x[n] if n >= 0 else 0 for n in range(newest, newest - length, -1)])
-
-
-def make_trainer(size, trainer, step=0, forgetting=1, regularization=0):
-    matrix = regularization * np.eye(size)
-
-    def change(errors, gradients, weights):
-        nonlocal matrix
-        total = (weights * errors) @ gradients
-        if trainer == "gauss_newton":
-            matrix = forgetting * matrix + gradients.T * weights @ gradients
-            return np.linalg.solve(matrix, total)
-        return (
-            step
-            * total
-            / (1 if trainer == "sg" else regularization + weights @ (gradients**2).sum(1))
-        )
-
-    return change
-
-
-def prnn_frames(x, w, modules, emphasis, slope):
-    """Yields each frame's prediction and what it hands to the trainer. `w` may change meanwhile."""
-    neurons, order = len(w), w.shape[1] - 1 - len(w)
-    y, dy = np.zeros((modules, neurons)), np.zeros((modules, neurons, w.size))
-    for n in range(len(x)):
-        for i in reversed(range(modules)):
-            r, dr = y[i].copy(), dy[i].copy()
-            if i + 1 < modules:
-                r[0], dr[0] = y[i + 1, 0], dy[i + 1, 0]
-            u = np.r_[window(x, n - i - 1, order), 1, r]
-            y[i] = np.tanh(slope * w @ u)
-            dy[i] = (slope * (1 - y[i] ** 2))[:, None] * (
-                w[:, -neurons:] @ dr + np.kron(np.eye(neurons), u)
-            )
-        yield y[0, 0], (window(x, n, modules) - y[:, 0], dy[:, 0], emphasis ** np.arange(modules))
+@pytest.mark.parametrize("graph", sorted(equations.VECTORS.glob("*.yaml")), ids=lambda p: p.stem)
+def test_the_equations_reproduce_the_vectors(graph):
+    stored = np.loadtxt(graph.with_suffix(".expected.csv"), skiprows=1)
+    np.testing.assert_allclose(equations.expected_output(graph), stored, atol=1e-10, rtol=0)
 
 
 @pytest.mark.parametrize("training", TRAINERS, ids=lambda training: training["trainer"])
@@ -64,23 +34,9 @@ def prnn_frames(x, w, modules, emphasis, slope):
 def test_prnn(modules, neurons, order, training):
     x = signal()
     w = np.random.default_rng(1).uniform(-0.2, 0.2, (neurons, order + 1 + neurons))
-    found = foreflow.predict(
-        x,
-        "prnn",
-        modules=modules,
-        neurons=neurons,
-        order=order,
-        weights=w,
-        emphasis=1.2,
-        slope=0.8,
-        scaling="none",
-        **training,
-    )
-    change, expected = make_trainer(w.size, **training), []
-    for prediction, terms in prnn_frames(x, w, modules, 1.2, 0.8):
-        expected.append(prediction)
-        w += change(*terms).reshape(w.shape)
-    np.testing.assert_allclose(found, expected, atol=1e-9, rtol=0)
+    given = dict(modules=modules, neurons=neurons, order=order, weights=w, emphasis=1.2, slope=0.8)
+    found = foreflow.predict(x, "prnn", scaling="none", **given, **training)
+    np.testing.assert_allclose(found, equations.prnn(x, **given, **training), atol=1e-9, rtol=0)
 
 
 def test_pretraining():
@@ -98,11 +54,11 @@ def test_pretraining():
         **TRAINERS[0],
     )
     change, expected = make_trainer(w.size, **TRAINERS[0]), []
-    for n, (prediction, terms) in enumerate(prnn_frames(x, w, 3, 0.9, 1)):
+    for n, (prediction, terms) in enumerate(prnn_frames(x, w, 3, 0.9)):
         expected.append(prediction)
         w += change(*terms).reshape(w.shape)
         for _ in range(5 if n == 39 else 0):
-            w += 0.01 * sum(change(*past) for _, past in prnn_frames(x[:40], w, 3, 0.9, 1)).reshape(
+            w += 0.01 * sum(change(*past) for _, past in prnn_frames(x[:40], w, 3, 0.9)).reshape(
                 w.shape
             )
     np.testing.assert_allclose(found, expected, atol=1e-9, rtol=0)
@@ -127,13 +83,7 @@ def test_mimo_combiner(training):
     orders = [0, 1, 2, 3]
     found = subgraph(type="iir_combiner", feedback=orders, **training).process(x[:30], d[:30])
     for column, order in enumerate(orders):
-        theta, change = np.zeros(order + 3), make_trainer(order + 3, **training)
-        y, h = [], [np.zeros(order + 3)] * order
-        for n in range(30):
-            regressors = np.r_[window(y, n - 1, order), x[n]]
-            y.append(theta @ regressors)
-            h.insert(0, regressors + sum(a * past for a, past in zip(theta[:order], h)))
-            theta = theta + change(d[n, column : column + 1] - y[-1], h[0][None], np.ones(1))
+        y = equations.iir_combiner(x, d[:30, column], order, **training)
         np.testing.assert_allclose(found[:, column], y, atol=1e-9, rtol=0)
 
 
@@ -143,11 +93,7 @@ def test_linear_filters_with_several_inputs_and_targets(name, training, order):
     x, d = np.random.default_rng(3).normal(0, 0.3, (2, 120, 4))
     settings = {key: value for key, value in training.items() if key != "trainer"}
     found = subgraph(type=name, order=order, **settings).process(x[:, :3], d)
-    w, change, expected = np.zeros(3 * order), make_trainer(3 * order, **training), []
-    for n in range(len(x)):
-        u = np.concatenate([window(x[:, c], n, order) for c in range(3)])
-        expected.append(w @ u)
-        w = w + change(d[n, 3:] - expected[-1], u[None], np.ones(1))
+    expected = equations.linear(x[:, :3], order, d[:, 3], **training)
     np.testing.assert_allclose(found[:, 3], expected, atol=1e-9, rtol=0)
 
 
