@@ -11,10 +11,11 @@ test_packages=(
   catch2 pybind11-dev python3-dev python3-numpy python3-pytest python3-distributed
   python3-jsonschema python3-yaml python3-selenium chromium chromium-driver
   pulseaudio pulseaudio-utils libasound2-plugins sox graphviz
-  flac lame mpg123 opus-tools vorbis-tools
+  flac lame mpg123 opus-tools vorbis-tools qemu-user
 )
 install_packages=(git file dpkg-dev python3-pip python3-setuptools python3-venv python3-wheel)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 black flake8 mypy shellcheck)
+arm_packages=(g++-aarch64-linux-gnu qemu-user)
 bench_packages=(libliquid-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 
