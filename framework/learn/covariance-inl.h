@@ -11,9 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
-/// P, the inverse of the Gauss-Newton matrix R, updated by the matrix inversion lemma as in
-/// recursive least squares (Haykin, Adaptive Filter Theory). It is kept exactly symmetric and
-/// bounded.
+/// P, the inverse of the Gauss-Newton matrix R, kept exactly symmetric and bounded. It is updated
+/// by the matrix inversion lemma, as in recursive least squares (Haykin, Adaptive Filter Theory).
 template <class Real, std::size_t Pitch, std::size_t Rows>
 class Covariance {
   using Row = Layout<Real, Pitch, Rows>;
@@ -98,8 +97,9 @@ class Covariance {
     const Pack factor = -gain;
     if constexpr (Fixed != 0 && Fixed <= 8 * stride<Real>) {
       std::array<Pack, Fixed / stride<Real>> held;  // in registers, whatever the stores may alias
-      FOREFLOW_UNROLL for (std::size_t p = 0; p < held.size(); ++p) held[p] =
-          load(direction + (p * stride<Real>));
+      FOREFLOW_UNROLL for (std::size_t p = 0; p < held.size(); ++p) {
+        held[p] = load(direction + (p * stride<Real>));
+      }
       for (std::size_t i = 0; i < size; ++i) {
         const Pack element = direction[i];
         FOREFLOW_UNROLL for (const Pack& pack : held) {

@@ -57,8 +57,7 @@ HWY_INLINE void hold_missing(const double* frame, std::vector<double>& held) {
 
 /// A kernel has `Real predict(frame)`, `Real learn(frame)`, which returns the error,
 /// `state(archive)`, and either `trainer()` or else a span of `weights()`. One that can use a crew
-/// has `lockstep()`. What is marked cold is compiled for size, which saves much of the time of a
-/// build.
+/// has `lockstep()`. What is marked cold here is compiled for size, which shortens the build.
 template <class Real, class Kernel>
 class KernelGroup final : public Group {
  public:

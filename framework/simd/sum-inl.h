@@ -17,7 +17,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 //    dealt to them in turn. The sets are added in pairs, and any octets that are left go to that.
 // 3. The upper half of the eight partial sums is added to the lower, until one is left.
 //
-// That is the fastest order with AVX-512. Stored ADPCM codes depend on it, so it must not change.
+// That order suits AVX-512. Stored ADPCM codes depend on it, so it must not change.
 
 inline constexpr std::size_t octets_worth_dealing = 4;
 
@@ -69,8 +69,9 @@ HWY_INLINE std::array<double, Count> sum_along(std::size_t size, Add add) {
   constexpr std::size_t packs = octet / Pack::lanes;
   std::array<std::array<Sums<Count>, packs>, Ways> sets;
   const auto take = [&](std::size_t place, auto& set, bool last) FOREFLOW_INLINED {
-    FOREFLOW_UNROLL for (std::size_t p = 0; p < packs; ++p)
-        add(place + (p * Pack::lanes), set[p], last);
+    FOREFLOW_UNROLL for (std::size_t p = 0; p < packs; ++p) {
+      add(place + (p * Pack::lanes), set[p], last);
+    }
   };
   std::size_t dealt = 0;
   if (Ways > 1 && size >= octets_worth_dealing * octet) {
@@ -115,14 +116,16 @@ HWY_INLINE Sums<Count> partial_sum(Layout<Pack, Pitch, Rows> layout, const Add& 
   };
   if constexpr (Ways > 1) {
     for (std::size_t groups = layout.octets() / Ways; groups > 0; --groups) {
-      FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w)
-          take(sets[w], Rows == 1 && w + 1 < Ways);
+      FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) {
+        take(sets[w], Rows == 1 && w + 1 < Ways);
+      }
     }
     add_in_pairs(sets);
     for (std::size_t rest = layout.octets() % Ways; rest > 0; --rest) take(sets[0], false);
   } else {
-    FOREFLOW_UNROLL for (std::size_t rest = 1; rest < octets_worth_dealing; ++rest)
-        take(sets[0], false);
+    FOREFLOW_UNROLL for (std::size_t rest = 1; rest < octets_worth_dealing; ++rest) {
+      take(sets[0], false);
+    }
   }
   return sets[0];
 }

@@ -14,8 +14,7 @@ namespace foreflow {
 /// Member 0 is the caller, who starts each round.
 class Crew {
  public:
-  /// Unless `insist`, shifts are worked by the caller alone while the clock says that this is
-  /// faster.
+  /// Unless `insist`, the caller works shifts alone while the clock says that this is faster.
   Crew(std::size_t members, bool insist);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;

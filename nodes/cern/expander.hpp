@@ -7,8 +7,7 @@
 
 namespace foreflow {
 
-/// The functional expander of a CERN: turns each frame into a wider one of fixed nonlinear
-/// functions.
+/// A CERN's functional expander: turns each frame into a wider one of fixed nonlinear functions.
 class Expander : public Phased<Expander> {
  public:
   void prepare() override {

@@ -24,7 +24,7 @@ constexpr std::size_t sinc_delay = 5;
 /// lag adds a little attention by chance, so that of predicting nothing grows with their number.
 constexpr double usual_lags = 216;
 /// Of two equal matches the recent one is better, so a correlation counts by its lag to the power
-/// of minus this. It is empirical (docs/accuracy.md).
+/// of minus this. The value is empirical (docs/accuracy.md).
 constexpr double recency = 0.06;
 
 /// A signal with its dynamic range halved in dB, and its past on a finer grid.

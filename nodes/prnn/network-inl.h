@@ -31,8 +31,7 @@ class Modules {
         closed_(!shape.has_upstream),
         modules_(count_, Module<Real, N, P>(shape)) {}
 
-  /// The steps of neighbouring modules alternate, so that the processor has work while it waits for
-  /// an output.
+  /// The steps of neighbours alternate, so that the processor has work while it awaits an output.
   HWY_FLATTEN void forward(const Inputs& inputs) {
     begin(count_ - 1, inputs);
     Real y = last_input();

@@ -62,8 +62,7 @@ class Prnn {
   auto& trainer() { return trainer_; }
   auto& lockstep() { return network_.modules; }
 
-  /// Adds the derivative of the prediction by each module's output in the last frame, which is
-  /// (15).
+  /// Adds (15): the derivative of the last prediction by each module's output.
   void describe(std::map<std::string, std::vector<double>>& traces) const {
     std::vector<double>& influences = traces["influence"] = {1};
     for (std::size_t i = 0; i + 1 < network_.modules->size(); ++i) {

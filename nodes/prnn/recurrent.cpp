@@ -49,8 +49,7 @@ Demand Recurrent::channel_demand() const {
           .divisible_nanoseconds = divisible ? module_ns : 0};
 }
 
-/// The defaults are empirical (docs/accuracy.md), in units that make them hold at any size and
-/// slope.
+/// The defaults are empirical (docs/accuracy.md), in units that hold at any size and slope.
 dsp::Training Recurrent::training() {
   const dsp::PrnnShape network = shape();
   const auto modules = static_cast<double>(network.modules);
