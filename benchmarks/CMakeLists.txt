@@ -6,3 +6,6 @@ if(LIQUID)
   target_compile_options(peers PRIVATE -O3 -march=native -ffp-contract=fast
     -Wno-deprecated-declarations $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
+
+add_library(instruction_set MODULE EXCLUDE_FROM_ALL instruction_set.cpp)
+target_link_libraries(instruction_set PRIVATE hwy::hwy)

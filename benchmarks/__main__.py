@@ -8,5 +8,5 @@ from pathlib import Path
 from .rig import Rig
 
 with tempfile.TemporaryDirectory() as folder:
-    for part in sys.argv[1:] or ["peers", "threads", "nodes", "interfaces", "live"]:
+    for part in sys.argv[1:] or ["peers", "threads", "nodes", "sets", "interfaces", "live"]:
         importlib.import_module(f"benchmarks.{part}").main(Rig(Path(folder)))
