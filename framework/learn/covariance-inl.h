@@ -110,8 +110,11 @@ class Covariance {
     } else {
       for (std::size_t i = 0; i < size; ++i, row += size) {
         const Pack element = direction[i];
-        for (std::size_t j = 0; j < size; j += stride<Real>) {
-          store(row + j, mul_add(element * load(direction + j), factor, load(row + j)));
+        for (std::size_t start = 0; start < size; start += granule<Real>) {
+          FOREFLOW_UNROLL for (std::size_t k = 0; k < granule<Real>; k += stride<Real>) {
+            const std::size_t j = start + k;
+            store(row + j, mul_add(element * load(direction + j), factor, load(row + j)));
+          }
         }
       }
     }

@@ -114,10 +114,15 @@ Wide log(Wide x) {
   const Wide z2 = z * z;
   Wide sum;
   double n = 0.5;
-  for (Wide power = z; std::abs(power.high) > 0x1p-105 * std::abs(z.high); power = power * z2) {
+  Wide power = z;
+  for (; std::abs(power.high) > 0x1p-50 * std::abs(z.high); power = power * z2) {
     sum = sum + (power / Wide{n++});
   }
-  return sum + (ln2 * Wide{static_cast<double>(octaves)});
+  double tail = 0;  // so small that one double holds enough of it
+  for (; std::abs(power.high) > 0x1p-105 * std::abs(z.high); power.high *= z2.high) {
+    tail += power.high / n++;
+  }
+  return sum + Wide{tail} + (ln2 * Wide{static_cast<double>(octaves)});
 }
 
 Wide sqrt(Wide x) {

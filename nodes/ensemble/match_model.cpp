@@ -127,11 +127,12 @@ class Match {
   /// While frozen, only the values move on, so each lag keeps the attention that it had.
   HWY_INLINE double learn(const Frame<double>& frame) {
     for (std::size_t phase = 0; phase < phases_; ++phase) {
+      if (!frame.frozen()) {
+        const double key = key_.interpolate(&kernels_[phase * sinc_taps]);
+        energies_[phase] = mul_add(decay_, energies_[phase], key * key);
+        norms_.push(1 / sqrt(energies_[phase] + least_power));
+      }
       value_.interpolate(&kernels_[phase * sinc_taps]);
-      if (frame.frozen()) continue;
-      const double key = key_.interpolate(&kernels_[phase * sinc_taps]);
-      energies_[phase] = mul_add(decay_, energies_[phase], key * key);
-      norms_.push(1 / sqrt(energies_[phase] + least_power));
     }
     const double truth = frame.target();
     const double residual = known(truth) ? residual_(truth) : estimate_;
