@@ -27,9 +27,16 @@ struct Ziggurat {
   [[nodiscard]] double place(std::size_t layer, std::uint64_t bits) const {
     return static_cast<double>((bits >> 8) & ~8ULL) * 0x1p-56 * widths[layer];
   }
-  [[nodiscard]] double height(std::size_t layer, std::uint64_t bits) const {
-    const double fraction = static_cast<double>(bits) * 0x1p-64;
-    return heights[layer] + (fraction * (heights[layer + 1] - heights[layer]));
+
+  /// Whether a random height in the layer is below the density e^-depth, which is e^-edge_depth at
+  /// the layer's edge.
+  [[nodiscard]] bool covers(std::size_t layer, std::uint64_t bits, double depth,
+                            double edge_depth) const {
+    const double bottom = heights[layer];
+    const double y = bottom + (static_cast<double>(bits) * 0x1p-64 * (heights[layer + 1] - bottom));
+    // 1 + d <= e^d <= 1 / (1 - d) settles nearly every case.
+    const double d = edge_depth - depth;
+    return y < bottom * (1 + d) || (y * (1 - d) < bottom && y < portable::exp(-depth));
   }
 
   std::vector<double> widths;
@@ -47,7 +54,7 @@ double exponential(std::mt19937_64& random) {
     if (x < stack.widths[layer + 1]) return passed + x;
     if (layer == 0) {
       passed += stack.widths[1];  // The tail has the shape of the whole.
-    } else if (stack.height(layer, random()) < portable::exp(-x)) {
+    } else if (stack.covers(layer, random(), x, stack.widths[layer])) {
       return passed + x;
     }
   }
@@ -73,7 +80,8 @@ double GaussianNoise::operator()() {
     const double x = stack.place(layer, bits);
     if (x < stack.widths[layer + 1]) return sign * x;
     if (layer == 0) return sign * gaussian_beyond(stack.widths[1], bits_);
-    if (stack.height(layer, bits_()) < portable::exp(-x * x / 2)) return sign * x;
+    const double edge = stack.widths[layer];
+    if (stack.covers(layer, bits_(), x * x / 2, edge * edge / 2)) return sign * x;
   }
 }
 

@@ -107,7 +107,7 @@ HWY_INLINE Sums<Count> partial_sum(Layout<Pack, Pitch, Rows> layout, const Add& 
   std::size_t place = 0;
   std::size_t row_end = layout.pitch;
   const auto take = [&](Sums<Count>& set, bool whole) FOREFLOW_INLINED {
-    if (whole || place + K < row_end) add(place + K, set, false);
+    if (HWY_LIKELY(whole || place + K < row_end)) add(place + K, set, false);
     place += octet;
     if (Rows != 1 && place >= row_end) {
       place = row_end;
