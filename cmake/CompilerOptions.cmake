@@ -36,7 +36,7 @@ if(FOREFLOW_SANITIZE)
   # Instrumented, GCC 12's own <regex> raises this warning.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   # Otherwise the heavily inlined kernels take minutes each to compile.
-  set(hot_options -fno-sanitize-address-use-after-scope
+  set(hot_options -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope
                   $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
 endif()

@@ -18,15 +18,22 @@
 #include "framework/simd/portable.hpp"
 
 #undef FOREFLOW_UNROLL
-#if HWY_TARGET == HWY_SCALAR
+#if HWY_TARGET == HWY_SCALAR || defined(FOREFLOW_SMALL_KERNELS)
 #define FOREFLOW_UNROLL
 #else
 #define FOREFLOW_UNROLL _Pragma("GCC unroll 8")
 #endif
+
+#ifdef FOREFLOW_SMALL_KERNELS  // under the sanitizers
+#define FOREFLOW_INLINED HWY_ATTR
+#define FOREFLOW_FLAT
+#else
 /// For a lambda in a hot loop. Unless told, GCC stops inlining once a file has grown large.
 #define FOREFLOW_INLINED HWY_ATTR __attribute__((always_inline))
-/// For a function that is not inlined. Unless told, GCC makes its arrays of packs by slow calls.
-#define FOREFLOW_APART HWY_NOINLINE HWY_FLATTEN
+/// For a hot function that may not be inlined. Else GCC makes its arrays of packs by slow calls.
+#define FOREFLOW_FLAT HWY_FLATTEN
+#endif
+#define FOREFLOW_APART HWY_NOINLINE FOREFLOW_FLAT
 
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {

@@ -62,8 +62,8 @@ void gaussians_of(std::span<const double> x, const double* centres, std::size_t 
   }
 }
 
-HWY_FLATTEN void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
-                          double amplitude, double* out) {
+FOREFLOW_FLAT void waves_of(std::span<const double> x, const double* frequencies, std::size_t pitch,
+                            double amplitude, double* out) {
   Product<double, Layout<double>>{out, x.data(), frequencies, x.size(), Layout<double>(pitch)}
       .compute();
   for (std::size_t k = 0; k < pitch; k += Pack::lanes) {

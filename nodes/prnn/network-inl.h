@@ -32,7 +32,7 @@ class Modules {
         modules_(count_, Module<Real, N, P>(shape)) {}
 
   /// The steps of neighbours alternate, so that the processor has work while it awaits an output.
-  HWY_FLATTEN void forward(const Inputs& inputs) {
+  FOREFLOW_FLAT void forward(const Inputs& inputs) {
     begin(count_ - 1, inputs);
     Real y = last_input();
     const Real* next = nullptr;
@@ -46,15 +46,15 @@ class Modules {
     modules_[0].differentiate(inputs[2], next);
   }
 
-  HWY_FLATTEN void begin(std::size_t i, const Inputs& inputs) {
+  FOREFLOW_FLAT void begin(std::size_t i, const Inputs& inputs) {
     const auto [s, scale, w] = inputs;
     modules_[i].begin(w, s + i, scale[0], scale[1], bias, closed_ && i + 1 == count_);
   }
-  HWY_FLATTEN void complete(std::size_t i, const Inputs& inputs, const Real* next) {
+  FOREFLOW_FLAT void complete(std::size_t i, const Inputs& inputs, const Real* next) {
     modules_[i].activate(phi, next ? next[matrix.size()] : last_input());
     modules_[i].differentiate(inputs[2], next);
   }
-  HWY_FLATTEN void finish(std::size_t i) { modules_[i].finish(); }
+  FOREFLOW_FLAT void finish(std::size_t i) { modules_[i].finish(); }
 
   [[nodiscard]] const Real* result(std::size_t i) const { return modules_[i].result(); }
   [[nodiscard]] const Module<Real, N, P>& at(std::size_t i) const { return modules_[i]; }
