@@ -22,7 +22,7 @@ fuzz_packages=(clang-19 libclang-rt-19-dev)
 # Their latest releases, from conda-forge.
 conda_packages=(
   gxx sysroot_linux-64 pkg-config libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
-  libsndfile libflac mpg123 libogg libopus libvorbis libsamplerate soxr portaudio
+  libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio
 )
 
 need() {
@@ -53,6 +53,7 @@ conda_environment() {
     return 1
   fi
   rm -rf "$folder"
-  micromamba create --quiet --yes --prefix "$(realpath -m "$folder")" --override-channels --channel conda-forge "$@" >&2
+  micromamba create --yes --log-level error --prefix "$(realpath -m "$folder")" \
+    --override-channels --channel conda-forge "$@" >/dev/null
   echo "$*" >"$folder/packages"
 }
