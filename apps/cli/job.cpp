@@ -26,6 +26,17 @@ std::string report_of(const Summary& summary, const std::string& title) {
   return web::report_page("Run", {section}, describe_profile(summary));
 }
 
+/// A node that failed goes back to where it began.
+Snapshot state_after(const Session& session, const std::optional<Snapshot>& loaded) {
+  Snapshot state = Snapshot::of(session.graph());
+  for (const Node* node : session.failed_nodes(Role::filter)) {
+    const std::string& name = node->context.name;
+    if (loaded && loaded->nodes.contains(name) && state.nodes.contains(name))
+      state.nodes[name] = loaded->nodes.at(name);
+  }
+  return state;
+}
+
 }  // namespace
 
 void run_job(const Description& graph, LoadOptions options, const Arguments& arguments,
@@ -45,7 +56,7 @@ void run_job(const Description& graph, LoadOptions options, const Arguments& arg
   warn(summary.warnings);
   Ending& ending = Ending::get();
   if (!arguments.save_state.empty()) {
-    ending.write(arguments.save_state, Snapshot::of(session.graph()).encode());
+    ending.write(arguments.save_state, state_after(session, state).encode());
   }
   if (!arguments.summary.empty()) ending.write(arguments.summary, summary.json());
   if (!arguments.report.empty())

@@ -17,6 +17,17 @@ void require_stored(const std::string& input) {
   }
 }
 
+void require_repeatable(const Graph& graph) {
+  if (graph.is_irreplaceable())
+    refuse({}, "the predictor has a source that cannot be read more than once");
+  for (const Vertex& vertex : graph.vertices) {
+    if (vertex.node->role() != Role::sink || !vertex.node->faces_outward()) continue;
+    refuse(vertex.where(),
+           "this graph is run many times, so it cannot have the output '{}'; remove that",
+           vertex.name());
+  }
+}
+
 Predictor Bench::configured(const std::vector<Assignment>& settings) const {
   Predictor configured = predictor;
   for (const auto& [name, value] : settings) configured.set(name, parse_argument(value, name));
@@ -38,8 +49,7 @@ void Bench::run(Trial& trial) const {
     for (const FileUse& file : session.graph().files) {
       if (file.use == Path::Use::read) trial.files_read.push_back(file.path);
     }
-    if (session.is_irreplaceable())
-      refuse({}, "the predictor has a source that cannot be read more than once");
+    require_repeatable(session.graph());
     session.run();
     const Summary summary =
         session.summary(observed ? Report::Detail::whole : Report::Detail::figures);

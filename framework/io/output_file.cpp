@@ -48,7 +48,7 @@ void OutputFile::open_path() {
 
 void OutputFile::write(std::string_view bytes) {
   Patience patience(flags_);
-  while (!bytes.empty()) {
+  for (const std::size_t size = bytes.size(); !bytes.empty();) {
     if (may_block_ && !ready(file_.get(), POLLOUT)) {
       patience.spend(path_ == "-" ? "standard output" : "'" + path_ + "'");
       continue;
@@ -61,9 +61,18 @@ void OutputFile::write(std::string_view bytes) {
     if (written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
     } else if (errno != EINTR && errno != EAGAIN) {
+      take_back(size - bytes.size());
       fail_to_write();
     }
   }
+}
+
+/// Half a row would read back as another number.
+void OutputFile::take_back(std::size_t count) const {
+  if (may_block_ || count == 0) return;
+  const int cause = errno;
+  std::ignore = ftruncate(file_.get(), lseek(file_.get(), -static_cast<off_t>(count), SEEK_CUR));
+  errno = cause;
 }
 
 void OutputFile::write_at(std::size_t offset, std::string_view bytes) {

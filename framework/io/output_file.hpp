@@ -21,7 +21,7 @@ class OutputFile {
   /// Discards a draft that has not been closed.
   ~OutputFile();
 
-  /// Throws `OutputClosed` if the reader has left.
+  /// Throws `OutputClosed` if the reader has left. A file gets all of the bytes or none.
   void write(std::string_view bytes);
   /// Overwrites bytes of a file that `is_regular`.
   void write_at(std::size_t offset, std::string_view bytes);
@@ -38,6 +38,7 @@ class OutputFile {
 
  private:
   void open_path();
+  void take_back(std::size_t count) const;
 
   std::string path_;
   const StopFlags& flags_;

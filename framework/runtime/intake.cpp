@@ -45,6 +45,7 @@ Intake::Intake(const Graph& graph, const Environment& environment, Faults& fault
   if (sinks_.empty()) sinks_.assign(unread.begin(), unread.end());
   std::ranges::stable_sort(feeds_, std::greater{},
                            [](const Feed& feed) { return feed.source->supply(); });
+  take_stock();
 }
 
 std::optional<std::size_t> Intake::pull(Feed& feed, std::size_t from, std::size_t to) {
@@ -60,7 +61,7 @@ std::optional<std::size_t> Intake::pull(Feed& feed, std::size_t from, std::size_
   feed.total += count.value_or(0);
   if (count == 0) {
     feed.ended = ragged_ = true;
-    exhausted_ = starves(&Feed::ended);
+    take_stock();
   }
   return count;
 }
@@ -110,16 +111,20 @@ void Intake::spread(std::vector<std::size_t>& counts, std::size_t otherwise) con
   }
 }
 
-bool Intake::starves(const std::function<bool(const Feed&)>& ended) const {
-  std::vector<std::size_t> alive(counts_.size());
-  for (const Feed& feed : feeds_) alive[feed.unit] = ended(feed) ? 0 : 1;
-  spread(alive, std::ranges::all_of(feeds_, ended) ? 0 : 1);
-  return std::ranges::none_of(sinks_, [&](std::size_t sink) { return alive[sink] != 0; });
+std::size_t Intake::sinks_without(const std::function<bool(const Feed&)>& source) const {
+  std::vector<std::size_t> free(counts_.size());
+  for (const Feed& feed : feeds_) free[feed.unit] = source(feed) ? 0 : 1;
+  spread(free, !feeds_.empty() && std::ranges::all_of(feeds_, source) ? 0 : 1);
+  return static_cast<std::size_t>(
+      std::ranges::count_if(sinks_, [&](std::size_t sink) { return free[sink] != 0; }));
 }
 
-bool Intake::is_endless() const {
-  return !starves(
-      [](const Feed& feed) { return feed.source->supply() != Source::Supply::endless; });
+void Intake::take_stock() {
+  const std::size_t fed = sinks_without(&Feed::ended);
+  exhausted_ = fed == 0;
+  endless_ = fed > 0 && fed == sinks_without([](const Feed& feed) {
+                          return feed.source->supply() != Source::Supply::endless;
+                        });
 }
 
 std::vector<std::size_t> Intake::totals() const {

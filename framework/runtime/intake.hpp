@@ -30,8 +30,8 @@ class Intake {
 
   /// True once every sink has lost one of its sources.
   [[nodiscard]] bool exhausted() const { return exhausted_; }
-  /// Whether that can never be.
-  [[nodiscard]] bool is_endless() const;
+  /// Whether none of the sinks that are still fed will ever lose one.
+  [[nodiscard]] bool is_endless() const { return endless_; }
   /// How many frames the longest-lived sink has been sent.
   [[nodiscard]] std::size_t frames() const;
   /// How many frames the longest source has given.
@@ -52,8 +52,9 @@ class Intake {
   /// Given the sources' entries, fills in each other unit's as the least of its inputs'.
   void spread(std::vector<std::size_t>& counts, std::size_t otherwise) const;
   [[nodiscard]] std::vector<std::size_t> totals() const;
-  /// Whether every sink depends on a source that has `ended`.
-  [[nodiscard]] bool starves(const std::function<bool(const Feed&)>& ended) const;
+  /// How many sinks depend on no such `source`.
+  [[nodiscard]] std::size_t sinks_without(const std::function<bool(const Feed&)>& source) const;
+  void take_stock();
 
   const Environment& environment_;
   Faults& faults_;
@@ -65,6 +66,7 @@ class Intake {
 
   bool ragged_ = false;
   bool exhausted_ = false;
+  bool endless_ = false;
 };
 
 }  // namespace foreflow

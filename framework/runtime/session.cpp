@@ -81,8 +81,11 @@ void Session::adopt(std::unique_ptr<Graph> graph, std::size_t first_frame) {
         return !source->expected_frames() && source->supply() != Source::Supply::endless;
       });  // With such a source, someone may be watching the load.
   pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, faults_, timed, first_frame);
-  open_ended_ =
-      environment_.irreplaceable || (last_frame_ == SIZE_MAX && pipeline_->intake().is_endless());
+  open_ended_ = environment_.irreplaceable || is_endless();
+}
+
+bool Session::is_endless() const {
+  return last_frame_ == SIZE_MAX && pipeline_->intake().is_endless();
 }
 
 void Session::run() {
@@ -156,27 +159,30 @@ void Session::conclude() {
   results_stand_ = environment_.irreplaceable ? pipeline_->frames() > 0 || failures().empty()
                                               : !environment_.failed;
   if (!results_stand_) return environment_.transaction->roll_back();
-  reset_failed(Role::filter);  // Weights that have diverged are not worth saving.
+  // Weights that have diverged are not worth saving.
+  for (Node* node : failed_nodes(Role::filter)) node->reset();
   if (!options_.transaction) environment_.transaction->commit();
   for (const auto& node : started_) call(*node, &Node::commit);
 }
 
-/// Along with the rest of any loop that they are in.
-void Session::reset_failed(Role role) {
+std::vector<Node*> Session::failed_nodes(Role role) const {
+  std::vector<Node*> failed;
   for (const Fault& fault : faults_.list()) {
     for (const Unit& unit : graph_->units) {
       const auto node_of = [this](std::size_t v) { return graph_->vertices[v].node.get(); };
       if (std::ranges::find(unit.vertices, fault.node, node_of) == unit.vertices.end()) continue;
       for (Node* node : unit.vertices | std::views::transform(node_of)) {
-        if (node->role() == role) node->reset();
+        if (node->role() == role) failed.push_back(node);
       }
     }
   }
+  return failed;
 }
 
 void Session::revive() {
-  reset_failed(Role::filter);
-  reset_failed(Role::sink);
+  for (const Role role : {Role::filter, Role::sink}) {
+    for (Node* node : failed_nodes(role)) node->reset();
+  }
   faults_.forget([this](const Fault& fault) {
     if (!fault.node || fault.node->faces_outward()) return false;
     past_faults_.emplace_back(fault).node = nullptr;
@@ -189,6 +195,7 @@ void Session::stream() {
   while (!pipeline_->is_done() && pipeline_->intake().clock() < last_frame_) {
     if (mail_) run_tasks();
     const std::size_t frames = pipeline_->advance(frames_due());
+    if (is_endless() && !open_ended_) open_ended_ = true;
     if (options_.cancelled && *options_.cancelled) stop();
     frames_read_.store(pipeline_->intake().clock(), std::memory_order_relaxed);
     // After a stop, a live source hands over what it still holds.

@@ -55,6 +55,8 @@ class Session {
   [[nodiscard]] std::size_t frames_read() const { return frames_read_; }
   /// Why each node that has failed, and has not been revived, did so.
   [[nodiscard]] std::vector<std::string> failures() const;
+  /// The nodes that have failed, and the rest of any loop that they are in.
+  [[nodiscard]] std::vector<Node*> failed_nodes(Role role) const;
   /// Whether a stop is a proper end: the input cannot be read again, or it never runs out.
   [[nodiscard]] bool is_open_ended() const { return open_ended_; }
 
@@ -83,7 +85,7 @@ class Session {
   void call(Node& node, void (Node::*hook)());
   void stream();
   void conclude();
-  void reset_failed(Role role);
+  [[nodiscard]] bool is_endless() const;
   /// Waits until more frames are due, and returns how many may be read.
   std::size_t frames_due();
   void run_tasks();

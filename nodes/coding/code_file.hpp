@@ -25,6 +25,8 @@ class Provenance {
         predictor_(owner, "predictor", "The `type` of the codec's predictor.", {.required = true}),
         bits_(owner, "bits", "Those of its quantiser.", {.min = 1, .required = true}) {}
 
+  /// Whether the predictor gives the same bits in every release.
+  [[nodiscard]] bool is_stable() const { return *predictor_ == "speech_fast"; }
   /// The first comment of a table of codes.
   [[nodiscard]] std::string record() const;
   /// Refuses such a comment if it records other settings.

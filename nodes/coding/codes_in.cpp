@@ -53,10 +53,20 @@ class CodesIn final : public Source {
 
   void report(Report& report) override {
     report.warnings = reader_->warnings();
-    if (!ended_ || !audit_->has_checks || audit_->frames != SIZE_MAX) return;
-    report.warnings.push_back(
-        fmt::format("'{}' is truncated; its last {} frames could not be checked", *path,
-                    frames_ % coding::frames_between_checks));
+    const std::size_t unchecked = frames_ % coding::frames_between_checks;
+    if (!audit_->has_checks) {
+      if (provenance_.is_stable()) return;
+      report.warnings.push_back(
+          fmt::format("'{}' has no checks; if foreflow 0.1.0 made it with this predictor, it may "
+                      "decode to noise: see Upgrading in the changelog",
+                      *path));
+    } else if (ended_ && audit_->frames == SIZE_MAX) {
+      report.warnings.push_back(fmt::format(
+          "'{}' is truncated; its last {} frames could not be checked", *path, unchecked));
+    } else if (frames_ != audit_->frames && unchecked > 0) {
+      report.warnings.push_back(fmt::format(
+          "the last {} frames that were read from '{}' could not be checked", unchecked, *path));
+    }
   }
 
   [[nodiscard]] double own_rate() const override { return rate; }

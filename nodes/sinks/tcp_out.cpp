@@ -16,7 +16,8 @@ class TcpOut final : public Sink {
   void run(std::size_t frames) override {
     io::write_finite({in.data(), frames * in.width()}, in.width(),
                      [this](std::span<const double> samples) {
-                       if (connect()) sender_->send((*encoder_)(samples));
+                       if (connect()) return sender_->send((*encoder_)(samples));
+                       unsent_ = true;
                      });
   }
 
@@ -27,6 +28,8 @@ class TcpOut final : public Sink {
 
   void report(Report& report) override {
     if (encoder_) encoder_->clipper.add_warning(report.warnings);
+    if (unsent_)
+      report.warnings.push_back("nothing was sent, as nobody connected on " + connection_.name());
   }
 
  private:
@@ -46,6 +49,7 @@ class TcpOut final : public Sink {
   io::RawFormat format{this};
   std::unique_ptr<io::Encoder> encoder_;
   std::unique_ptr<io::Sender> sender_;
+  bool unsent_ = false;
 };
 
 const Registration<TcpOut> registration{"tcp_out", "Sinks",

@@ -154,7 +154,8 @@ def test_constant_error_counts_against_a_predictor():
 @pytest.mark.parametrize("figure", ["gain_db", "segmental_gain_db"])
 def test_tune_removes_an_offset(figure, short):
     Path("biased.yaml").write_text(
-        "inputs: [in]\noutputs: {out: y}\nnodes:\n  p: {type: rls, in: in}\n  y: {type: gain, in: p, offset: 0.1}"
+        "inputs: [in]\noutputs: {out: y}\nnodes:\n"
+        "  p: {type: rls, in: in}\n  y: {type: gain, in: p, offset: 0.1}"
     )
     text = foreflow(
         "tune", "biased.yaml", short, "--param", "y.offset=-0.1:0.3", "--for", figure

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ..support.program import PROGRAM, connected, foreflow, free_port, graph, started, wait_for
+from ..support.program import PROGRAM, connected, foreflow, free_port, graph, started
 
 EARLIER = b"earlier\n" * 30_000  # longer than the result
 GOOD = np.sin(np.arange(5000) ** 1.1).round(3)

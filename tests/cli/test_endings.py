@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import resource
+import select
 import signal
 import subprocess
 from pathlib import Path
@@ -222,6 +223,8 @@ def test_stalled_reader_does_not_cost_a_stream_its_state():
         line = PROGRAM, "predict", "-", "--with", "nlms", "--save-state", "state"
         with started(*line, stdin=source.stdout, stdout=subprocess.PIPE) as process:
             process.stdout.readline()
+            with open(f"/proc/{process.pid}/fd/1", "wb") as pipe:
+                wait_for(lambda: not select.select([], [pipe], [], 0)[1])
             wait_for(lambda: "poll" in Path(f"/proc/{process.pid}/wchan").read_text())
             process.terminate()
             assert process.wait(10) == 1 and b"stalled" in process.stderr.read()
@@ -275,3 +278,79 @@ def test_others_outlive_a_predictor_that_diverges_on_a_stream(threads, channels)
     np.testing.assert_array_equal(calm, expected)
     assert np.isnan(wild[frame:]).all() and np.isnan(later[frame:]).all()
     np.testing.assert_array_equal(wild[:frame], run(0.01, stdin=x[:frame].tobytes())[0][2])
+
+
+def test_ctrl_c_on_a_pipeline_does_not_make_data_of_half_a_row():
+    line = (
+        PROGRAM,
+        "run",
+        graph("x: {type: csv_in, path: '-'}", "o: {type: csv_out, in: x, path: o.csv}"),
+    )
+    with started(*line, stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"1234\n5678\n12")
+        process.stdin.flush()
+        wait_for(lambda: size_of("o.csv") >= 12)
+        process.send_signal(signal.SIGINT)
+        process.stdin.close()
+        assert process.wait(10) == 0
+    assert Path("o.csv").read_text() == "x\n1234\n5678\n"
+
+
+def test_endless_branch_does_not_make_half_a_file_a_result():
+    write_wav("long.wav", np.tile(read_wav(CLIP), 20))
+    Path("o.csv").write_text("earlier")
+    path = graph(
+        ENDLESS,
+        "d: {type: discard, in: x}",
+        "y: {type: audio_in, path: long.wav}",
+        "p: {type: rls, in: y, order: 256}",
+        "o: {type: csv_out, in: p, path: o.csv}",
+    )
+    with started(PROGRAM, "run", path) as process:
+        wait_for(lambda: any(size_of(draft) for draft in Path().glob(".o.csv*")))
+        process.terminate()
+        assert process.wait(20) == 143
+    assert Path("o.csv").read_text() == "earlier"
+
+
+def test_node_that_diverges_on_a_stream_keeps_the_state_that_it_began_with():
+    def run(step, *words, **options):
+        path = graph(
+            "x: {type: csv_in, path: '-'}",
+            f"p: {{type: nlms, in: x, step: {step}}}",
+            "d: {type: discard, in: p}",
+        )
+        foreflow("run", path, *words, "--save-state", "state", stdin=b"4\n9\n1\n" * 99, **options)
+        return Path("state").read_bytes()
+
+    assert run(0.1) == run(1000, "--load-state", "state", status=1)
+
+
+def test_full_disk_leaves_whole_rows():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300001, 300001))
+
+    path = graph("x: {type: csv_in, path: '-'}", "o: {type: csv_out, in: x, path: o.csv}")
+    foreflow("run", path, stdin=b"123456\n" * 90000, preexec_fn=limit, status=1)
+    assert set(Path("o.csv").read_text().splitlines(keepends=True)) == {"x\n", "123456\n"}
+
+
+@pytest.mark.parametrize(
+    "words", [("sweep", "--grid", "p.order=2,3"), ("tune", "--param", "p.order=2:4")]
+)
+def test_predictor_that_is_run_many_times_may_not_write(words):
+    Path("p.yaml").write_text(
+        "inputs: [in]\noutputs: {out: p}\nnodes:\n"
+        "  p: {type: nlms, in: in}\n  log: {type: csv_out, in: p, path: log.csv}"
+    )
+    result = subprocess.run([PROGRAM, words[0], "p.yaml", CLIP, *words[1:]], capture_output=True)
+    assert result.returncode != 0 and b"run many times" in result.stdout + result.stderr
+    assert not list(Path().glob("*log.csv*"))
+
+
+@pytest.mark.parametrize("late, read", [("6,5\n1.500", "6.5\n1500\n"), ("1.500\n6,5", None)])
+def test_decimal_mark_that_shows_late_holds_for_the_whole_table(late, read):
+    Path("t.csv").write_text("1\n" * 300 + late)
+    path = graph("x: {type: csv_in, path: t.csv}", "o: {type: csv_out, in: x, path: '-'}")
+    result = foreflow("run", path, status=0 if read else 2)
+    assert result.stdout.decode().endswith(read) if read else b"--decimal" in result.stderr

@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 import distributed
+import numpy as np
 import pytest
 
 import foreflow
@@ -118,3 +119,9 @@ def test_checkpoint_of_the_first_release_opens():
     )
     assert foreflow.sweep("rls", CLIP, {}, checkpoint="journal") == foreflow.sweep("rls", CLIP, {})
     assert "00ff" in Path("journal").read_text()
+
+
+def test_numpy_values_in_a_grid():
+    plain = foreflow.sweep("rls", CLIP, {"order": [4, 8], "forgetting": [0.99]})
+    grid = {"order": np.arange(4, 9, 4), "forgetting": [np.float64(0.99)]}
+    assert foreflow.sweep("rls", CLIP, grid) == plain

@@ -3,6 +3,7 @@
 import warnings
 from typing import Any, Optional, Sequence, Union
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _engine
@@ -28,6 +29,8 @@ def forecast(
 ) -> Signal:
     """The `ahead` frames that would follow `x`."""
     signal = samples(x)
+    if np.isnan(signal.astype(float, copy=False)).all():
+        raise _engine.Refusal("there are no values to forecast from")
     graph = Graph(predictor, rate=rate, channels=channels_of(signal), **settings)
     graph.process(signal)
     return graph.forecast(ahead)

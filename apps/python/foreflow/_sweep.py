@@ -74,6 +74,13 @@ def _on_cluster(trials: Mapping[int, _Trial], client: Any) -> Outcomes:
         client.cancel(list(futures))
 
 
+def _text(value: Any) -> str:
+    """As on the command line. In a list, NumPy would write each number's type too."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return str(value)
+    return f"[{', '.join(map(_text, value))}]"
+
+
 def _axis(name: str, values: Any) -> list[Any]:
     if isinstance(values, str):
         return _engine.parse_axis(f"{name}={values}")[1]
@@ -102,7 +109,8 @@ def sweep(
     """
     paths = [files] if isinstance(files, (str, os.PathLike)) else list(files)
     axes = {
-        name: {str(value): value for value in _axis(name, values)} for name, values in grid.items()
+        name: {_text(value): value for value in _axis(name, values)}
+        for name, values in grid.items()
     }
     options = dict(
         skip=skip, column=column, channel=channel, rate=rate, separator=separator, decimal=decimal

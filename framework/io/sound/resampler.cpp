@@ -31,8 +31,14 @@ class ResampledReader final : public FrameReader {
     while (ready_.empty()) {
       ready_ = resampler_.convert(unread_, ended_);
       if (!ready_.empty() || !unread_.empty()) continue;
+      if (failure_) std::rethrow_exception(failure_);
       if (ended_) return 0;
-      const auto count = original_->read(buffer_);
+      std::optional<std::size_t> count = 0;
+      try {
+        count = original_->read(buffer_);
+      } catch (const Error&) {
+        failure_ = std::current_exception();  // What the resampler holds is still good.
+      }
       if (!count) return std::nullopt;
       ended_ = *count == 0;
       unread_ = {buffer_.data(), *count * channels};
@@ -51,6 +57,7 @@ class ResampledReader final : public FrameReader {
   std::vector<double> buffer_;
   std::span<const double> unread_;
   std::span<const double> ready_;
+  std::exception_ptr failure_;
   bool ended_ = false;
 };
 

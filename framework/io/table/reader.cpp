@@ -145,6 +145,7 @@ void Reader::check_shape() const {
 double Reader::value_at(std::size_t column) {
   const std::string_view text = cell(column);
   const auto number = number_in(text, dialect_.decimal);
+  if (number && dialect_.decimal == Decimal::unknown) settle_decimal(text);
   if (number && std::abs(*number) <= limits::magnitude) return *number;
   if (is_missing_mark(text)) return missing;
   if (number) {
@@ -157,6 +158,20 @@ double Reader::value_at(std::size_t column) {
   refuse(place(), "{} in column {} is not a number{}; correct it, or write NA if it is missing",
          quote(text), column + 1,
          is_numeric(text) ? " with the decimal mark that the other rows have" : "");
+}
+
+/// Where the first rows showed no decimal mark, the first cell that does sets it for the rest.
+void Reader::settle_decimal(std::string_view number) {
+  if (number.find(',') == std::string_view::npos) {
+    read_a_point_ = read_a_point_ || number.find('.') != std::string_view::npos;
+    return;
+  }
+  dialect_.decimal = decimal_shown_by(number);
+  if (dialect_.decimal != Decimal::comma || !read_a_point_) return;
+  refuse(place(),
+         "{} has a decimal comma, but a point in an earlier row was read as the decimal mark; say "
+         "which it is with decimal 'comma' or decimal 'point' (--decimal)",
+         quote(number));
 }
 
 std::string Reader::time_header() const {

@@ -34,6 +34,7 @@ class Reader {
   /// The next gap, or else `row_`.
   void deliver(double* frame, Labels* labels);
   double value_at(std::size_t column);
+  void settle_decimal(std::string_view number);
   [[nodiscard]] std::string time_cells() const;
   [[nodiscard]] std::string_view cell(std::size_t column) const {
     return column < row_.size() ? row_[column] : "";
@@ -48,6 +49,7 @@ class Reader {
   std::vector<std::size_t> chosen_;
   std::vector<std::size_t> times_;
   bool blank_lines_are_gaps_ = false;
+  bool read_a_point_ = false;
   std::optional<std::size_t> expected_frames_;
 
   std::span<const std::string_view> row_;  ///< empty once delivered

@@ -1,11 +1,11 @@
 #include "framework/io/table/records.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "framework/base/limits.hpp"
 
 namespace foreflow::table {
-namespace {}  // namespace
 
 Records::Records(io::ByteSource bytes) : bytes_(std::move(bytes)) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -62,6 +62,11 @@ std::optional<Record> Records::next(bool wait) {
   }
   const std::string_view rest = bytes_.buffered();
   if (rest.empty()) return std::nullopt;
+  if (end == std::string_view::npos && !bytes_.size() && !std::exchange(hesitated_, true)) {
+    // Ctrl-C also ends a pipe's writer, perhaps in mid-row. This lets the run see the signal first.
+    std::this_thread::sleep_for(std::chrono::milliseconds(patience_ms));
+    return std::nullopt;
+  }
   const Record record{rest.substr(0, end), line_};
   bytes_.consume(std::min(record.text.size() + 1, rest.size()));
   const bool quoted = record.text.find('"') != std::string_view::npos;

@@ -36,6 +36,7 @@ class Records {
   io::ByteSource bytes_;
   char line_end_ = '\n';
   int line_ = 1;
+  bool hesitated_ = false;
   std::deque<std::pair<std::string, int>> peeked_;
   std::size_t replay_ = 0;
 };
