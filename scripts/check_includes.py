@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 # What each part may include besides itself, and besides what those parts may.
-BELOW = {
+BELOW: dict[str, list[str]] = {
     "framework/base": [],
     "framework/threads": ["framework/base"],
     "framework/node": ["framework/threads"],
@@ -21,7 +21,12 @@ BELOW = {
     "nodes": ["framework/learn", "framework/io/table"],
     "nodes/sources": ["nodes", "framework/io/device"],
     "nodes/sinks": ["nodes", "framework/io/device"],
-    "apps/jobs": ["framework/runtime", "framework/io/table", "framework/io/device"],
+    "apps/jobs": [
+        "framework/runtime",
+        "framework/learn",
+        "framework/io/table",
+        "framework/io/device",
+    ],
     "apps/web": ["apps/jobs"],
     "apps/cli": ["apps/web"],
     "apps/python": ["apps/jobs"],

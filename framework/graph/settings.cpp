@@ -9,8 +9,6 @@
 namespace foreflow {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 std::vector<std::string> keys_of(const Value& map) {
   std::vector<std::string> keys;
   keys.reserve(map.items.size());
@@ -22,7 +20,7 @@ std::vector<std::string> keys_of(const Value& map) {
 
 Override Override::parse(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
-  if (equals == npos || equals == 0) {
+  if (equals == std::string::npos || equals == 0) {
     refuse({}, "{} is no setting; write NAME=VALUE or NODE.PARAM=VALUE", quote(assignment));
   }
   const std::string name = assignment.substr(0, equals);
@@ -37,7 +35,7 @@ Settings::Settings(const std::vector<Override>& overrides)
 /// `name` is "param", "node.param", "outer.inner.param" or "outer/inner.param".
 void Settings::add(const std::string& name, Value value, bool replace) {
   const std::size_t dot = name.rfind('.');
-  std::string path = dot == npos ? "" : name.substr(0, dot);
+  std::string path = dot == std::string::npos ? "" : name.substr(0, dot);
   std::ranges::replace(path, '.', '/');
   Value& settings = overrides_.try_emplace(path, Value::map()).first->second;
   const std::string key = name.substr(dot + 1);
@@ -60,7 +58,7 @@ Value Settings::for_node(const Value& written, const Value& params, const std::s
     for (const Value& setting : found->second.items) node.set(setting.key, setting);
   }
   std::erase_if(node.items, [&](const Value& member) {
-    if (member.key.find('.') == npos) return false;
+    if (member.key.find('.') == std::string::npos) return false;
     add(path + "." + member.key, member, false);
     return true;
   });

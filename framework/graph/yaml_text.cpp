@@ -69,8 +69,9 @@ bool YamlText::is_closed(int number, std::size_t opening) const {
   const std::string_view first = line(number);
   if (closing_quote(first, opening + 1, first[opening]) != npos) return true;
   const std::size_t least = indent_of(first) + (indent_of(first) == opening ? 0 : 1);
-  while (++number <= std::ssize(lines_) && indent_of(line(number)) >= least) {
-    if (closing_quote(line(number), 0, first[opening]) != npos) return true;
+  for (int next = number + 1; next <= std::ssize(lines_) && indent_of(line(next)) >= least;
+       ++next) {
+    if (closing_quote(line(next), 0, first[opening]) != npos) return true;
   }
   return false;
 }

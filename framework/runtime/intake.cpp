@@ -86,7 +86,11 @@ void Intake::read(std::size_t most, Batch& batch) {
     counts_[feed.unit] = count;
   }
   clock_ += batch.frames;
-  if (!ragged_) return;
+  if (ragged_) count_by_unit(batch);
+}
+
+/// Once a source has ended, units have different numbers of frames.
+void Intake::count_by_unit(Batch& batch) {
   for (const Feed& feed : feeds_) {
     if (feed.total <= batch.first_frame) counts_[feed.unit] = 0;
   }

@@ -55,6 +55,7 @@ class Intake {
   /// How many sinks depend on no such `source`.
   [[nodiscard]] std::size_t sinks_without(const std::function<bool(const Feed&)>& source) const;
   void take_stock();
+  void count_by_unit(Batch& batch);
 
   const Environment& environment_;
   Faults& faults_;

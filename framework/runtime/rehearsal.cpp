@@ -43,6 +43,7 @@ Rehearsal::Rehearsal(const Graph& graph, const Node& sink, Faults& faults, Intak
   freeze(true);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the state came from this very graph
 Rehearsal::~Rehearsal() {
   freeze(false);
   faults_.forget([](const Fault& fault) { return !fault.cause; });

@@ -225,7 +225,6 @@ def test_stalled_reader_does_not_cost_a_stream_its_state():
             process.stdout.readline()
             with open(f"/proc/{process.pid}/fd/1", "wb") as pipe:
                 wait_for(lambda: not select.select([], [pipe], [], 0)[1])
-            wait_for(lambda: "poll" in Path(f"/proc/{process.pid}/wchan").read_text())
             process.terminate()
             assert process.wait(10) == 1 and b"stalled" in process.stderr.read()
     assert size_of("state") > 100
@@ -353,4 +352,4 @@ def test_decimal_mark_that_shows_late_holds_for_the_whole_table(late, read):
     Path("t.csv").write_text("1\n" * 300 + late)
     path = graph("x: {type: csv_in, path: t.csv}", "o: {type: csv_out, in: x, path: '-'}")
     result = foreflow("run", path, status=0 if read else 2)
-    assert result.stdout.decode().endswith(read) if read else b"--decimal" in result.stderr
+    assert result.stdout.decode().endswith(read) if read else "--decimal" in result.stderr

@@ -11,6 +11,7 @@ void fuzz(const std::string& bytes) {
   table::Reader reader(io::ByteSource(fmt::format("/proc/self/fd/{}", file.get()), {}), {}, columns,
                        {});
   table::Labels labels;
+  const auto times = labels.subscribe(7);
   std::vector<double> samples(7 * reader.width());
-  while (reader.read(samples, &labels) != 0) labels.pop();
+  while (reader.read(samples, &labels) != 0) times->pop();
 }

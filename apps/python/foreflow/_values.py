@@ -35,7 +35,7 @@ class Recipe(NamedTuple):
 def _unmasked(x: Any) -> Any:
     """NumPy drops the masks of the arrays in a list."""
     if isinstance(x, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(x), np.nan, x.data) if x.dtype.kind in "biufO" else x
+        return np.where(x.mask, np.nan, x.data) if x.dtype.kind in "biufO" else x
     if isinstance(x, (list, tuple, deque)) and not set(map(type, x)) <= {float, int}:
         return [_unmasked(item) for item in x]
     return x
