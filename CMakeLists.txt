@@ -54,11 +54,13 @@ target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflo
 
 # Whatever does arithmetic on every sample. The kernels of a family of nodes are its *_model.cpp.
 file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.cpp nodes/*/*_model.cpp
-  nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp)
+  nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB library_graphs CONFIGURE_DEPENDS graphs/library/*.yaml)
 foreflow_embed(foreflow_core library_graphs ${library_graphs})
+file(GLOB library_weights CONFIGURE_DEPENDS graphs/library/*.weights)
+foreflow_embed(foreflow_core library_weights ${library_weights})
 
 if(FOREFLOW_PROGRAM)
   add_subdirectory(apps/web)

@@ -35,6 +35,7 @@ def shared(neurons: int) -> Nodes:
 
 def speed_ups(rig: Rig) -> Iterator[Sequence[object]]:
     cases = [("Eight `prnn_module`s, N 4, p 12", chain(8), 1_000_000)]
+    cases += [("`auto` at 16 kHz", {"y": {"type": "auto", "in": "x"}}, 1_000_000)]
     cases += [
         (f"`prnn`, M 4, N {n}, p 16, `nsg`", shared(n), frames)
         for n, frames in ((4, 400_000), (8, 300_000), (12, 100_000), (16, 60_000), (24, 20_000))

@@ -1,11 +1,13 @@
-# foreflow_embed(TARGET NAME FILE...) compiles text files into TARGET. `#include "NAME.inc"` then
-# stands for a list of {"file name", "content"} pairs.
+# foreflow_embed(TARGET NAME FILE...) compiles files into TARGET. `#include "NAME.inc"` then stands
+# for a list of {"file name", {content, size}} pairs.
 function(foreflow_embed target name)
   set(pairs "")
   foreach(path IN LISTS ARGN)
     get_filename_component(file_name "${path}" NAME)
-    file(READ "${path}" content)
-    string(APPEND pairs "{\"${file_name}\", R\"embedded(${content})embedded\"},\n")
+    file(SIZE "${path}" size)
+    file(READ "${path}" content HEX)
+    string(REGEX REPLACE ".." "\\\\x\\0" content "${content}")
+    string(APPEND pairs "{\"${file_name}\", {\"${content}\", ${size}}},\n")
   endforeach()
   set(folder "${PROJECT_BINARY_DIR}/embedded")
   file(WRITE "${folder}/${name}.new" "${pairs}")

@@ -11,7 +11,7 @@ endif()
 
 find_package(Catch2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp framework/*.cpp nodes/*.cpp)
-add_executable(foreflow_tests ${sources})
+add_executable(foreflow_tests ${sources} ../apps/jobs/train/loss.cpp)
 target_link_libraries(foreflow_tests PRIVATE foreflow Catch2::Catch2 Eigen3::Eigen hwy::hwy)
 target_compile_definitions(foreflow_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(foreflow_tests PRIVATE -O1)

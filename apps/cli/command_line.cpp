@@ -180,6 +180,20 @@ constexpr std::array commands{
                   ->check(CLI::IsMember({"gain_db", "segmental_gain_db"}));
               o.number("--budget", a.budget, "N", 3, 1e6, "About how many settings to try [100]");
             }},
+    Command{"train", train, "Fit a graph's trained_prnn to your own signals, on all cores",
+            "foreflow train speech voice/*.wav -o voice.weights\n  foreflow predict other.wav "
+            "--with speech:weights=voice.weights",
+            [](Options& o, Arguments& a) {
+              o.search();
+              o.add("-o,--output", a.output, "WEIGHTS", "The best so far, from the first round on")
+                  ->required();
+              o.add("--validation", a.validation, "INPUT",
+                    "Judge on this, and learn from all the others [a part of those]");
+              o.number("--frames", a.frames, "N", 1, 1e15,
+                       "How many to learn from, repeats included [up to 1e8]");
+              o.number("--seed", a.seed, "N", 0, 4e9,
+                       "Selects the excerpts and any first weights [1]");
+            }},
     Command{"papers", papers, "Rerun the experiments of the PRNN and CERN papers on a clip",
             "foreflow papers speech.wav",
             [](Options& o, Arguments& a) {

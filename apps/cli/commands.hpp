@@ -34,6 +34,10 @@ struct Arguments {
   std::string figure = "gain_db";
   std::size_t budget = 100;
   bool markdown = false;
+
+  std::vector<std::string> validation;
+  std::size_t frames = 0;
+  std::size_t seed = 1;
 };
 
 void run(const Arguments& arguments);
@@ -43,6 +47,7 @@ void compare(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void sweep(const Arguments& arguments);
 void tune(const Arguments& arguments);
+void train(const Arguments& arguments);
 void papers(const Arguments& arguments);
 void nodes(const Arguments& arguments);
 void schema(const Arguments& arguments);

@@ -53,7 +53,7 @@ void Ending::on_signal(int number) {
     status_ = signal_status + number;
   } else if (!keeping_ || (impatient && !writing_)) {
     if (const auto for_good = transaction_->abandon()) {
-      note(interruption(number) + "; earlier results are as they were\n");
+      note(interruption(number) + "; " + farewell_ + "\n");
       _exit(signal_status + number);
     }
   }
@@ -113,6 +113,12 @@ void Ending::write(const std::string& path, std::string_view content) {
 
 void Ending::commit() {
   attempt([this] { transaction_->commit(); });
+}
+
+void Ending::commit_so_far(const std::string& farewell) {
+  const std::scoped_lock lock(mutex_);
+  transaction_->commit(false);
+  farewell_ = farewell;
 }
 
 void Ending::tell(const std::string& error) {

@@ -29,6 +29,8 @@ class Ending {
   /// Adds a result to those of the sinks.
   void write(const std::string& path, std::string_view content);
   void commit();
+  /// The same for a job that goes on. If it is interrupted, `farewell` says what it has left.
+  void commit_so_far(const std::string& farewell);
 
   /// Whether a signal has asked that nothing more be run.
   [[nodiscard]] bool is_stopped() const { return flags_.hurried; }
@@ -55,6 +57,7 @@ class Ending {
   bool keeping_ = false;  ///< There are results that a signal must not throw away.
   bool writing_ = false;
   Clock::time_point patience_ends_ = Clock::time_point::max();
+  std::string farewell_ = "earlier results are as they were";
   std::set<std::string> told_;
   int status_ = 0;
 };

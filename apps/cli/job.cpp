@@ -48,7 +48,10 @@ void run_job(const Description& graph, LoadOptions options, const Arguments& arg
     options.library = state->library;
   }
   Session session(graph, std::move(options), run_options(arguments));
-  if (state) state->apply_to(session.graph());
+  if (state) {
+    state->apply_to(session.graph());
+    state = Snapshot::of(session.graph());  // in the present format
+  }
   supervise(session, arguments);
 
   const Summary summary =

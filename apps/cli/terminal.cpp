@@ -30,13 +30,13 @@ void StatusLines::show(const std::string& text) {
   lines_ = static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
 
-void StatusLines::show_progress(double fraction) {
+void StatusLines::show_progress(double fraction, const std::string& remark, double start) {
   const double elapsed =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   if (elapsed < 0.5) return;
   fraction = std::min(fraction, 1.0);
-  show(fmt::format("{} {:3.0f}%  {} s left\n", bar(fraction), 100 * fraction,
-                   fixed((elapsed / fraction) - elapsed, 0)));
+  show(fmt::format("{} {:3.0f}%  {} s left  {}\n", bar(fraction), 100 * fraction,
+                   fixed(elapsed * (1 - fraction) / (fraction - start), 0), remark));
 }
 
 std::string live_view(const Summary& summary) {

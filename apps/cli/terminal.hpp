@@ -19,8 +19,8 @@ class StatusLines {
   [[nodiscard]] bool is_visible() const { return visible_; }
   void hide() { visible_ = false; }
   void show(const std::string& text);
-  /// A bar, once the work has lasted long enough to need one.
-  void show_progress(double fraction);
+  /// A bar, once the work has lasted long enough to need one. It began at the fraction `start`.
+  void show_progress(double fraction, const std::string& remark = "", double start = 0);
 
  private:
   bool visible_;

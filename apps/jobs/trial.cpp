@@ -2,20 +2,13 @@
 
 #include <fmt/ranges.h>
 
-#include <thread>
-
 #include "framework/graph/files.hpp"
 #include "framework/graph/yaml.hpp"
 #include "framework/runtime/session.hpp"
-#include "framework/threads/doorbell.hpp"
+#include "framework/threads/parallel.hpp"
 
 namespace foreflow::jobs {
-
-void require_stored(const std::string& input) {
-  if (input == "-" || input == "mic" || input.starts_with("mic:") || is_stream(input)) {
-    refuse({}, "'{}' cannot be read more than once; save it as a file, and name that", input);
-  }
-}
+namespace {
 
 void require_repeatable(const Graph& graph) {
   if (graph.is_irreplaceable())
@@ -25,6 +18,14 @@ void require_repeatable(const Graph& graph) {
     refuse(vertex.where(),
            "this graph is run many times, so it cannot have the output '{}'; remove that",
            vertex.name());
+  }
+}
+
+}  // namespace
+
+void require_stored(const std::string& input) {
+  if (input == "-" || input == "mic" || input.starts_with("mic:") || is_stream(input)) {
+    refuse({}, "'{}' cannot be read more than once; save it as a file, and name that", input);
   }
 }
 
@@ -63,21 +64,13 @@ void Bench::run(Trial& trial) const {
 }
 
 void Bench::run(std::vector<Trial>& trials) const {
-  std::atomic<std::size_t> next = 0;
   std::mutex reporting;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < trials.size(); i = next++) {
-      if (trials[i].done) continue;
-      run(trials[i]);
-      const std::scoped_lock lock(reporting);
-      if (on_done && trials[i].done) on_done(trials[i]);
-    }
-  };
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(trials.size(), threads != 0 ? threads : usable_cores())) {
-    helpers.emplace_back(work);
-  }
-  work();
+  in_parallel(trials.size(), threads_or_cores(threads), [&](std::size_t i, std::size_t /*thread*/) {
+    if (trials[i].done) return;
+    run(trials[i]);
+    const std::scoped_lock lock(reporting);
+    if (on_done && trials[i].done) on_done(trials[i]);
+  });
 }
 
 }  // namespace foreflow::jobs

@@ -28,8 +28,6 @@ struct Trial {
 
 /// Refuses an input that could not be read once for each trial.
 void require_stored(const std::string& input);
-/// Refuses a graph that reads a stream, or that writes anything.
-void require_repeatable(const Graph& graph);
 
 /// What trials have in common.
 struct Bench {

@@ -64,6 +64,11 @@ void assign_parameters(Node& node, const std::string& type, const Value& setting
   }
 }
 
+bool mentions(const Value& value, const std::string& text) {
+  return value.text == text ||
+         std::ranges::any_of(value.items, [&](const Value& item) { return mentions(item, text); });
+}
+
 [[noreturn]] void refuse_unwired(const Place& place, const std::string& port) {
   refuse(place.where, "{} needs the input '{}'; add '{}: NODE'", quote(place.name), port, port);
 }
@@ -147,13 +152,17 @@ class Flattener {
                        const Scope& scope) {
     const std::shared_ptr<Node> node = type.make();
     const std::size_t vertex = add_vertex(node, type.name, place);
-    if (sealed_ && (node->faces_outward() || !files_of(result_.graph.vertices[vertex]).empty())) {
+    const auto refuse_if = [&](bool trespasses) {
+      if (!trespasses) return;
       refuse(place.where,
              "a graph that comes inside a data file cannot read or write, and {} would; do not "
              "trust that file",
              quote(place.name));
-    }
+    };
+    refuse_if(sealed_ && node->faces_outward());
     assign_parameters(*node, type.name, settings);
+    for (const FileUse& file : files_of(result_.graph.vertices[vertex]))
+      refuse_if(is_carried(file.where));
     for (std::size_t i = 0; i < node->declared.inputs.size(); ++i) {
       const Input& input = *node->declared.inputs[i];
       if (const Value* names = settings.find(input.name)) {
@@ -178,6 +187,11 @@ class Flattener {
     refuse(where, "no entry of 'by_rate' fits; end it with one that has no 'from'");
   }
 
+  [[nodiscard]] std::size_t assumed_copies(const Place& place) const {
+    const auto assumed = assumptions_.channels.find(place.path);
+    return assumed == assumptions_.channels.end() || assumptions_.sampling ? 1 : assumed->second;
+  }
+
   Scope::Member add_subgraph(const Description& subgraph, const Value& settings, const Place& place,
                              const Scope& outer) {
     enter(subgraph, place);
@@ -190,12 +204,9 @@ class Flattener {
     }
     const bool per_channel = subgraph.per_channel && !subgraph.inputs.empty();
     const bool sampled = per_channel && assumptions_.sampling;
-    std::size_t copies = 1;
-    if (per_channel) {
+    if (per_channel)
       channel_sources_[place.path] = {&outer, *settings.find(subgraph.inputs.front().text)};
-      const auto assumed = assumptions_.channels.find(place.path);
-      if (assumed != assumptions_.channels.end() && !sampled) copies = assumed->second;
-    }
+    const std::size_t copies = per_channel ? assumed_copies(place) : 1;
 
     Scope::Member member;
     for (std::size_t c = 0; c < copies; ++c) {
@@ -205,10 +216,15 @@ class Flattener {
       Scope& scope = scopes_.emplace_back();
       for (const Value& input : subgraph.inputs) {
         const Reference from{&outer, *settings.find(input.text)};
-        scope.add(input.text, input.where).ports["out"] = {
-            copies == 1 && !sampled ? from
-                                    : splice(std::make_shared<Pick>(c, copies), {from},
-                                             copy.inside(input.text, input.where))};
+        const Place port = copy.inside(input.text, input.where);
+        auto& ports = scope.add(input.text, input.where).ports;
+        ports["out"] = {copies == 1 && !sampled
+                            ? from
+                            : splice(std::make_shared<Pick>(c, copies), {from}, port)};
+        if (per_channel && mentions(subgraph.nodes, input.text + ".others")) {
+          ports["others"] = {splice(std::make_shared<Others>(c, copies), {from},
+                                    copy.inside(input.text + ".others", input.where))};
+        }
       }
       add_nodes(subgraph, params, copy, scope);
       for (const Value& output : subgraph.outputs.items) {

@@ -5,6 +5,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/io/destination.hpp"
+#include "framework/node/asset.hpp"
 
 namespace foreflow {
 namespace {
@@ -59,6 +60,9 @@ std::vector<FileUse> files_of(const Vertex& vertex) {
   for (const Parameter* parameter : vertex.node->declared.parameters) {
     if (const auto* path = dynamic_cast<const Path*>(parameter)) {
       files.push_back({*path, path->use(), quote(vertex.name()), path->where()});
+    }
+    if (const auto* asset = dynamic_cast<const Asset*>(parameter); asset && asset->is_file()) {
+      files.push_back({*asset, Path::Use::read, quote(vertex.name()), asset->where()});
     }
   }
   return files;

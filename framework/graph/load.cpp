@@ -69,6 +69,21 @@ double common_rate(const Graph& graph, const Location& where) {
                : std::ranges::min(sources, {}, &Source::usual_rate)->usual_rate();
 }
 
+/// Before the sources have told their rate, a setting or a port may only exist at a higher one.
+Expansion expand_at_any_rate(const Description& description, const LoadOptions& options,
+                             Assumptions& assumptions) {
+  std::exception_ptr first;
+  for (const double rate : {assumptions.rate, HUGE_VAL}) {
+    try {
+      assumptions.rate = rate;
+      return expand(description, options, assumptions);
+    } catch (const Refusal&) {
+      if (!first) first = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first);
+}
+
 /// Returns false, having corrected the assumptions, if the graph must be expanded again.
 bool shape(Expansion& expansion, Assumptions& assumptions, const Location& where) {
   Graph& graph = expansion.graph;
@@ -144,7 +159,9 @@ Graph load_graph(const Description& description, const LoadOptions& options,
     }
   }
   for (std::size_t pass = 0; pass < 2 * limits::subgraph_depth; ++pass) {
-    Expansion expansion = expand(description, options, assumptions);
+    Expansion expansion = pass == 0 && assumptions.rate == 0
+                              ? expand_at_any_rate(description, options, assumptions)
+                              : expand(description, options, assumptions);
     Graph& graph = expansion.graph;
     graph.files = all_files(graph, options);
     check_files(graph.files);

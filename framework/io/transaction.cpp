@@ -21,11 +21,11 @@ void Transaction::discard(const std::string& name) {
   if (found != drafts_.end()) drafts_.erase(found);
 }
 
-void Transaction::commit() {
+void Transaction::commit(bool last) {
   const std::scoped_lock lock(mutex_);
   std::list<Draft> drafts = std::exchange(drafts_, {});
   for (Draft& draft : drafts) draft.stage();
-  committed_ = true;
+  committed_ = last;
   for (Draft& draft : drafts) draft.publish();
 }
 

@@ -18,11 +18,11 @@ class Transaction {
   void discard(const std::string& name);
 
   /// Removes the drafts whether it succeeds or not.
-  void commit();
+  void commit(bool last = true);
   void roll_back();
 
   /// For a thread that is about to end the process: rolls back, and holds off every other thread
-  /// with the lock that it returns. Returns no lock if it has come too late for a `commit`.
+  /// with the lock that it returns. Returns no lock if it has come too late for the `last` commit.
   [[nodiscard]] std::unique_lock<std::mutex> abandon();
 
  private:

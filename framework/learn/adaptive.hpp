@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/learn/gap_guard.hpp"
 #include "framework/learn/model.hpp"
 #include "framework/node/node.hpp"
 
@@ -63,6 +64,8 @@ class Adaptive : public Phased<Adaptive> {
   /// Whether channels are better computed side by side in SIMD lanes. Those of a large model are
   /// not: each fills the vectors by itself, and together they would not stay in the cache.
   [[nodiscard]] virtual bool suits_lanes() const { return false; }
+  /// Whether its other inputs still tell it about a target that is missing.
+  [[nodiscard]] virtual bool sees_through_gaps() const { return false; }
   /// Of all channels together.
   [[nodiscard]] virtual std::size_t weight_count() const = 0;
   /// For a model that has a trainer.
@@ -79,6 +82,7 @@ class Adaptive : public Phased<Adaptive> {
 
  private:
   void advance(std::size_t begin, std::size_t end, bool predicting, bool learning, Crew* crew);
+  void guard(std::size_t begin, std::size_t end, bool predicting, bool learning);
   [[noreturn]] void fail_at(std::size_t frame);
 
   Output error{this,
@@ -97,6 +101,7 @@ class Adaptive : public Phased<Adaptive> {
               {.preset = "false", .live = true, .meaning = meanings::freeze}};
   Ports ports_;
   dsp::Model model_;
+  std::optional<dsp::GapGuard> guard_;
   std::unique_ptr<Crew> crew_;
 };
 

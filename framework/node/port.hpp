@@ -53,6 +53,7 @@ class Input {
   struct Channel {
     std::string name;
     bool normalised = false;  ///< of unit level, rather than in a signal's units
+    bool absent = false;      ///< always missing
   };
 
   Input(Node* owner, std::string_view name, std::string_view help, InputOptions options = {});
@@ -80,6 +81,7 @@ struct OutputOptions {
   Phase phase = Phase::first;
   bool on_demand = false;  ///< has no storage, and must not be written, unless it is `wanted()`
   bool normalised = false;
+  bool absent = false;
 };
 
 /// A stream that a node writes. `out[n]` is frame n of the current block.

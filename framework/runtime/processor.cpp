@@ -22,7 +22,8 @@ Graph load_subgraph(const Description& description, const LoadOptions& options,
   Graph graph = load_graph(description, options, environment);
   for (const Vertex& vertex : graph.vertices) {
     const Node& node = *vertex.node;
-    const bool own_end = node.declared.inputs.empty() || !files_of(vertex).empty();
+    const bool own_end =
+        node.declared.inputs.empty() || (node.faces_outward() && !files_of(vertex).empty());
     if (!own_end || dynamic_cast<const HostInput*>(&node)) continue;
     refuse(vertex.where(),
            "{} is a source or writes a file; in a graph that a program feeds, use "
@@ -217,6 +218,7 @@ void Processor::feed(std::span<const std::span<const Sample>> in,
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the nodes
 void Processor::set(const std::string& name, const Value& value) {
   const auto [node, parameter] = split_name(name);
   set_parameter(graph(), node, parameter, value);

@@ -5,7 +5,7 @@
 namespace foreflow {
 namespace {
 
-using Fields = std::map<std::string, std::vector<double>>;
+using Fields = Snapshot::Fields;
 
 class Recorder final : public Archive {
  public:
@@ -55,26 +55,45 @@ void check_fit(const Snapshot& stored, const Snapshot& present) {
   }
 }
 
-void play(const Snapshot& snapshot, const Graph& graph) {
+/// Version 2 added the group "gap" to predictors. Its numbers start as NaN, which sets no bound.
+Snapshot migrated(Snapshot stored, const Snapshot& present) {
+  for (const auto& [node, entry] : present.nodes) {
+    for (const auto& [name, numbers] : entry.fields) {
+      if (name.starts_with("gap/"))
+        stored.nodes[node].fields.try_emplace(name, numbers.size(), missing);
+    }
+  }
+  return stored;
+}
+
+void restore(const Snapshot& snapshot, const Graph& graph) {
   for (const Vertex& vertex : graph.vertices) {
     const auto found = snapshot.nodes.find(vertex.name());
     if (found == snapshot.nodes.end() || vertex.is_internal()) continue;
-    Player player(found->second.fields);
-    vertex.node->state(player);
+    Snapshot::play(found->second.fields, [&](Archive& archive) { vertex.node->state(archive); });
   }
 }
 
 }  // namespace
+
+Fields Snapshot::fields_of(const std::function<void(Archive&)>& state) {
+  Recorder recorder;
+  state(recorder);
+  return std::move(recorder.fields);
+}
+
+void Snapshot::play(const Fields& fields, const std::function<void(Archive&)>& state) {
+  Player player(fields);
+  state(player);
+}
 
 Snapshot Snapshot::of(const Graph& graph) {
   Snapshot snapshot;
   snapshot.library = graph.library_used;
   for (const Vertex& vertex : graph.vertices) {
     if (vertex.node->role() != Role::filter) continue;
-    Recorder recorder;
-    vertex.node->state(recorder);
-    if (recorder.fields.empty()) continue;
-    snapshot.nodes[vertex.name()] = {identity_of(vertex), std::move(recorder.fields)};
+    Fields fields = fields_of([&](Archive& archive) { vertex.node->state(archive); });
+    if (!fields.empty()) snapshot.nodes[vertex.name()] = {identity_of(vertex), std::move(fields)};
   }
   return snapshot;
 }
@@ -83,9 +102,9 @@ void Snapshot::apply_to(const Graph& graph) const {
   const Snapshot before = of(graph);
   try {
     check_fit(*this, before);
-    play(*this, graph);
+    format == latest_format ? restore(*this, graph) : restore(migrated(*this, before), graph);
   } catch (const Refusal& misfit) {
-    play(before, graph);
+    restore(before, graph);
     refuse({origin}, "this state does not fit the graph: {}; load it into the graph that saved it",
            misfit.what());
   }

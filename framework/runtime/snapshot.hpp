@@ -6,10 +6,18 @@ namespace foreflow {
 
 /// All that a graph's filters have learned and remember. docs/state.md gives the stored form.
 struct Snapshot {
+  static constexpr std::uint64_t latest_format = 2;
+
+  using Fields = std::map<std::string, std::vector<double>>;
   struct Entry {
     Identity identity;
-    std::map<std::string, std::vector<double>> fields;
+    Fields fields;
   };
+
+  /// What `state` transfers.
+  static Fields fields_of(const std::function<void(Archive&)>& state);
+  /// The other way. Refuses fields that `state` asks for in vain.
+  static void play(const Fields& fields, const std::function<void(Archive&)>& state);
 
   /// The nodes must be at rest.
   static Snapshot of(const Graph& graph);
@@ -24,6 +32,7 @@ struct Snapshot {
   /// The library subgraphs in use, which take the place of later releases' when this is loaded.
   Library library;
   std::map<std::string, Entry> nodes;
+  std::uint64_t format = latest_format;
   std::string origin;
 };
 

@@ -12,7 +12,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
 
 constexpr std::string_view signature = "foreflow state\n";
-constexpr std::uint64_t format_version = 1;
 
 std::uint64_t checksum(std::string_view bytes) {
   boost::crc_32_type crc;
@@ -86,7 +85,7 @@ struct Reader {
 
 std::string Snapshot::encode() const {
   Writer writer{std::string(signature)};
-  writer.put(format_version);
+  writer.put(format);
   writer.put(library);
   writer.put(nodes);
   writer.put(checksum(writer.bytes));
@@ -98,17 +97,19 @@ Snapshot Snapshot::decode(std::string_view bytes, const std::string& name) {
     refuse({name}, "this is not a foreflow state file; make one with --save-state");
   }
   Reader reader{bytes.substr(signature.size()), name};
-  if (const std::uint64_t stored = reader.number(); stored != format_version) {
+  const std::uint64_t stored = reader.number();
+  if (stored < 1 || stored > latest_format) {
     refuse({name},
-           "this state file has format version {}, and this foreflow reads version {}; it "
+           "this state file has format version {}, and this foreflow reads up to version {}; it "
            "is damaged, or needs a newer foreflow",
-           stored, format_version);
+           stored, latest_format);
   }
   const std::size_t body = bytes.size() - sizeof(std::uint64_t);
   if (Reader{bytes.substr(body), name}.number() != checksum(bytes.substr(0, body))) {
     refuse({name}, "this state file is damaged or cut short: its checksum is wrong");
   }
   Snapshot snapshot;
+  snapshot.format = stored;
   snapshot.origin = name;
   reader.get(snapshot.library);
   reader.get(snapshot.nodes);

@@ -33,6 +33,8 @@ class Linear : public Adaptive {
     return dsp::make_linear(channels, shape(), training());
   }
 
+  [[nodiscard]] bool sees_through_gaps() const final { return target.wired(); }
+
   [[nodiscard]] double taps() const {
     return static_cast<double>(order) * static_cast<double>(target.wired() ? in.width() : 1);
   }

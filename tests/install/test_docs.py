@@ -18,6 +18,7 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
         "docs/python.md",
         "docs/migrating.md",
         "docs/graphs.md",
+        "docs/training.md",
     ],
 )
 def test_samples(page, shell):

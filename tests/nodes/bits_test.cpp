@@ -44,7 +44,7 @@ constexpr auto golden_predictors = std::to_array<Golden>({
     {"type: iir_combiner, target: target, feedback: 3", 0x5dcd22a0},
     {"type: previous", 0xdc48eacf},
     {"type: speech_fast", 0x152314cf},
-    {"type: speech", 0xf40f11b9},
+    {"type: speech_adaptive", 0xf40f11b9},
     {"type: quantiser", 0x18c61234},
     {"type: gain, factor: 0.3, offset: 0.1", 0xf6be0294},
     {"type: clip, limit: 0.01", 0x8bd45c2a},
@@ -128,6 +128,18 @@ TEST_CASE("Each expander has its golden hash on every instruction set") {
   for_each_instruction_set([&] {
     Processor model = processor(golden.node, channels);
     CHECK(hash_of(run(model, rough_speech(channels, 6000))) == golden.hash);
+  });
+}
+
+TEST_CASE("The trained predictors have their golden hashes on every instruction set") {
+  const Golden golden =
+      GENERATE(Golden{"type: speech", 0xc70df75a}, Golden{"type: music", 0x3798b866});
+  CAPTURE(golden.node);
+  Signal stereo = rough_speech(2, 6000);
+  std::fill_n(&stereo[400], 40, missing);
+  for_each_instruction_set([&] {
+    Processor model = processor(golden.node, 2);
+    CHECK(hash_of(run(model, stereo)) == golden.hash);
   });
 }
 

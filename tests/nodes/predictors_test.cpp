@@ -25,7 +25,9 @@ constexpr std::array predictors{
     "type: cern",
     "type: previous",
     "type: speech_fast",
+    "type: speech_adaptive",
     "type: speech",
+    "type: music",
     "type: series"};
 
 /// Speech on each channel, with a few missing samples.
@@ -89,6 +91,7 @@ TEST_CASE("Cutting the input, or saving and restoring at the cuts, changes nothi
 TEST_CASE("A channel among others has the bits of its run alone") {
   const std::string node = GENERATE(from_range(predictors));
   CAPTURE(node);
+  if (node == "type: speech" || node == "type: music") return;  // They use the other channels.
   const std::size_t channels = node == "type: series" ? 2 : 11;
   const Signal x = input(350, channels);
   Processor many = processor(node, channels);

@@ -112,6 +112,14 @@ def test_state_of_format_1_still_loads():
     )
 
 
+def test_state_of_format_2_still_loads():
+    folder = ROOT / "tests/fixtures/state"
+    graph = foreflow.Graph("speech", rate=4000)
+    graph.restore((folder / "version2.state").read_bytes())
+    x = np.r_[np.full(10, np.nan), SPEECH[8300:8310]]
+    assert graph.process(x).tolist() == np.loadtxt(folder / "version2.next.csv").tolist()
+
+
 def test_errors_are_the_command_lines():
     with pytest.raises(foreflow.Refusal, match="did you mean 'order'"):
         foreflow.Graph("rls", oder=3)

@@ -21,7 +21,7 @@ def table(path):
 @pytest.mark.parametrize(
     "predictor, least",
     [
-        ("auto", (17.0, 17.9)),
+        ("auto", (18.7, 19.15)),
         ("speech_fast", (15.72, 16.65)),
         ("rls", (14.0, 14.8)),
         ("prnn", (12.0, 12.5)),
@@ -39,6 +39,15 @@ def test_auto_is_ahead_of_tuned_sac_on_every_clip():
         ]["auto"]
         assert ours["gain_db"] > float(sac["tuned_gain_db"])
         assert ours["segmental_gain_db"] > float(sac["tuned_segmental_db"])
+
+
+def test_auto_is_ahead_of_its_adaptive_stages_on_every_clip():
+    clips = *CLIPS, *sorted(DATA.glob("music/*.wav"))
+    for entry in summary("compare", *clips, "--with", "auto", "--with", "speech_adaptive")[
+        "inputs"
+    ]:
+        for figure in ("gain_db", "segmental_gain_db"):
+            assert entry["metrics"]["auto"][figure] > entry["metrics"]["speech_adaptive"][figure]
 
 
 def test_santa_fe():
