@@ -26,6 +26,7 @@ NODES: dict[str, dict[str, Any]] = {
             "quantiser",
             "anomaly",
             "speech_fast",
+            "speech_adaptive",
             "speech",
         )
     },
