@@ -10,7 +10,7 @@ from .rig import ROOT, Rig, table
 
 def rows(rig: Rig) -> Iterator[Sequence[object]]:
     preload = str(ROOT / "build/lib/libinstruction_set.so")
-    for name in ("nlms", "rls", "prnn", "cern", "speech_fast", "speech"):
+    for name in ("nlms", "rls", "prnn", "cern", "speech_fast", "speech_adaptive"):
         times = [timed(rig, {"type": name})]
         for limit in ("AVX2", "baseline"):
             with mock.patch.dict(os.environ, LD_PRELOAD=preload, FOREFLOW_BENCH_SET=limit):

@@ -192,8 +192,9 @@ def test_adpcm_of_24_bit_sound_decodes_to_the_same_file():
     "sink, channels, advice",
     [
         ("a.opus, rate: 44100", 1, "48000"),
-        ("a.mp3, rate: 96000", 1, "44100"),
-        ("a.mp3, rate: 20000", 1, "22050"),
+        # libsndfile leaks its encoder when that refuses a rate.
+        pytest.param("a.mp3, rate: 96000", 1, "44100", marks=pytest.mark.unsanitized),
+        pytest.param("a.mp3, rate: 20000", 1, "22050", marks=pytest.mark.unsanitized),
         ("a.ogg, rate: 400000", 1, "200000"),
         ("a.flac, rate: 2000000", 1, "655350"),
         ("a.wav, rate: 8000.5", 1, "whole number"),
