@@ -187,6 +187,17 @@ class Flattener {
     refuse(where, "no entry of 'by_rate' fits; end it with one that has no 'from'");
   }
 
+  /// Every input must be wired, and the other settings are parameters.
+  static Value params_of(const Description& subgraph, const Value& settings, const Place& place) {
+    std::vector<std::string> ports{"type"};
+    for (const Value& input : subgraph.inputs) ports.push_back(input.scalar("inputs"));
+    Value params = bind_params(subgraph, settings, ports);
+    for (const Value& input : subgraph.inputs) {
+      if (!settings.find(input.text)) refuse_unwired(place, input.text);
+    }
+    return params;
+  }
+
   [[nodiscard]] std::size_t assumed_copies(const Place& place) const {
     const auto assumed = assumptions_.channels.find(place.path);
     return assumed == assumptions_.channels.end() || assumptions_.sampling ? 1 : assumed->second;
@@ -196,12 +207,7 @@ class Flattener {
                              const Scope& outer) {
     enter(subgraph, place);
     const bool outer_sealed = std::exchange(sealed_, sealed_ || is_carried(subgraph.where));
-    std::vector<std::string> ports{"type"};
-    for (const Value& input : subgraph.inputs) ports.push_back(input.scalar("inputs"));
-    const Value params = bind_params(subgraph, settings, ports);
-    for (const Value& input : subgraph.inputs) {
-      if (!settings.find(input.text)) refuse_unwired(place, input.text);
-    }
+    const Value params = params_of(subgraph, settings, place);
     const bool per_channel = subgraph.per_channel && !subgraph.inputs.empty();
     const bool sampled = per_channel && assumptions_.sampling;
     if (per_channel)
