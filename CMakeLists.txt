@@ -57,6 +57,10 @@ file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.c
   nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 
+# GCC 16 sees uninitialised memory in Eigen's eigensolver.
+set_property(SOURCE apps/jobs/train/soap.cpp APPEND PROPERTY COMPILE_OPTIONS
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
 file(GLOB library_graphs CONFIGURE_DEPENDS graphs/library/*.yaml)
 foreflow_embed(foreflow_core library_graphs ${library_graphs})
 file(GLOB library_weights CONFIGURE_DEPENDS graphs/library/*.weights)

@@ -99,7 +99,7 @@ TEST_CASE("The delay is back to normal a second after a stall") {
   loopback.stall(stall);
   const auto recovery = loopback.run(stall + 1);
   CHECK(recovery.gaps == 1);
-  CHECK(recovery.skipped == Approx(stall).margin(0.03));
+  CHECK(std::abs(recovery.skipped - stall) <= 0.03);
   const auto later = loopback.run(120);
   CHECK(later.longest_delay < normal + 0.02);
   CHECK(later.gaps == 0);
