@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
@@ -123,8 +124,6 @@ class Comparison {
   std::size_t dropped_frames_ = 0;
 };
 
-}  // namespace
-
 void compare(const Arguments& arguments) {
   check_files(all_files(arguments));
   const std::vector<jobs::Predictor> field = jobs::field_of(arguments.with);
@@ -145,4 +144,22 @@ void compare(const Arguments& arguments) {
   comparison.finish();
 }
 
+const Command compare_command{
+    "compare",
+    Section::jobs,
+    compare,
+    "Rank predictors on sound files, tables or the microphone",
+    "foreflow compare speech.wav\n  foreflow compare co2.csv --with rls --with my.yaml\n  "
+    "foreflow compare mic --serve",
+    [](Options& o, Arguments& a) {
+      o.add("inputs", a.inputs, "INPUT...", "Sound files, tables, - or mic[:DEVICE]",
+            Times::at_least_once);
+      o.predictors(Times::any);
+      o.reading();
+      o.skip();
+      o.report();
+      o.session();
+    }};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -1,8 +1,9 @@
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/io/device/sound_devices.hpp"
 
 namespace foreflow::cli {
+namespace {
 
 void devices(const Arguments& /*arguments*/) {
   Table rows{{"index", "name", "system", "default for", "inputs", "outputs", "rate"}};
@@ -16,4 +17,12 @@ void devices(const Arguments& /*arguments*/) {
   print(rows.size() == 1 ? "There are no sound devices.\n" : aligned(rows, 4));
 }
 
+const Command devices_command{"devices",
+                              Section::reference,
+                              devices,
+                              "List the sound devices",
+                              "foreflow devices",
+                              [](Options& /*o*/, Arguments& /*a*/) {}};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -1,6 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/base/text.hpp"
 
@@ -109,8 +109,6 @@ std::string overview() {
   return aligned(rows, SIZE_MAX);
 }
 
-}  // namespace
-
 void nodes(const Arguments& arguments) {
   const std::string& name = arguments.graph;
   if (arguments.markdown || name.empty()) {
@@ -130,4 +128,16 @@ void nodes(const Arguments& arguments) {
   print(text);
 }
 
+const Command nodes_command{"nodes",
+                            Section::reference,
+                            nodes,
+                            "List the node types, or describe one",
+                            "foreflow nodes prnn\n  foreflow nodes speech > my.yaml",
+                            [](Options& o, Arguments& a) {
+                              o.add("type", a.graph, "[TYPE]",
+                                    "A library graph is printed as YAML");
+                              o.flag("--markdown", a.markdown, "Print the whole reference page");
+                            }};
+
+}  // namespace
 }  // namespace foreflow::cli

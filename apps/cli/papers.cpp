@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/jobs/sweep.hpp"
 #include "framework/io/frame_reader.hpp"
@@ -131,8 +131,6 @@ std::string cern_table(const Experiments& lab) {
   return "\nCERN paper, Table 1, with the clip's peak at 1\n" + aligned(rows);
 }
 
-}  // namespace
-
 void papers(const Arguments& arguments) {
   const Experiments lab(arguments.inputs.front());
   print(prnn_tables(lab));
@@ -140,4 +138,14 @@ void papers(const Arguments& arguments) {
   print(cern_table(lab));
 }
 
+const Command papers_command{"papers",
+                             Section::reference,
+                             papers,
+                             "Rerun the experiments of the PRNN and CERN papers on a clip",
+                             "foreflow papers speech.wav",
+                             [](Options& o, Arguments& a) {
+                               o.add("input", a.inputs, "CLIP", "A sound file", Times::once);
+                             }};
+
+}  // namespace
 }  // namespace foreflow::cli

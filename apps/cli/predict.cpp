@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/job.hpp"
 #include "framework/runtime/processor.hpp"
@@ -43,8 +44,6 @@ std::string forecast(const jobs::Predictor& predictor, const Graph& run, std::si
   return csv + "\n";
 }
 
-}  // namespace
-
 void predict(const Arguments& arguments) {
   const std::string& path = arguments.output;
   if (jobs::names_audio(path) ? arguments.ahead > 0 : arguments.residual) {
@@ -78,4 +77,26 @@ void predict(const Arguments& arguments) {
   });
 }
 
+const Command predict_command{
+    "predict",
+    Section::jobs,
+    predict,
+    "Predict each frame from those before it, or forecast past the end",
+    "foreflow predict co2.csv -o predicted.csv\n  foreflow predict co2.csv --ahead 12\n  "
+    "foreflow predict speech.wav --residual -o residual.wav",
+    [](Options& o, Arguments& a) {
+      o.add("input", a.inputs, "INPUT", "A sound file, a table, - or mic[:DEVICE]", Times::once);
+      o.predictors(Times::at_most_once);
+      o.add("-o,--output", a.output, "FILE",
+            "A table, or a sound file by its extension [standard output]");
+      o.number("--ahead", a.ahead, "K", 1, 1e5,
+               "Write only a forecast of the K frames after the input");
+      o.flag("--residual", a.residual, "Write the error, not the prediction, to a sound file");
+      o.reading();
+      o.skip();
+      o.state();
+      o.session();
+    }};
+
+}  // namespace
 }  // namespace foreflow::cli

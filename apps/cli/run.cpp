@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/job.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/graph/draw.hpp"
@@ -24,8 +25,6 @@ Session loaded(const Arguments& arguments) {
   return {graph, settings_of(graph, arguments), arguments.run};
 }
 
-}  // namespace
-
 void run(const Arguments& arguments) {
   const Description graph = graph_named(arguments);
   run_job(graph, settings_of(graph, arguments), arguments);
@@ -43,4 +42,37 @@ void draw(const Arguments& arguments) {
   print(foreflow::draw(session.graph(), session.plan().placement()));
 }
 
+const Command run_command{
+    "run",
+    Section::graphs,
+    run,
+    "Run a graph",
+    "foreflow run papers/prnn --set input=speech.wav\n  foreflow run examples/live --serve "
+    "--watch",
+    [](Options& o, Arguments& a) {
+      o.graph();
+      o.session();
+      o.state();
+      o.report();
+      o.flag("--watch", a.watch, "Apply the graph file, without stopping, whenever it is saved");
+    }};
+
+const Command check_command{"check",
+                            Section::graphs,
+                            check,
+                            "Load a graph and say what is wrong with it, if anything",
+                            "foreflow check my.yaml",
+                            [](Options& o, Arguments& /*a*/) { o.graph(); }};
+
+const Command draw_command{"draw",
+                           Section::graphs,
+                           draw,
+                           "Print a graph, and its threads, for Graphviz",
+                           "foreflow draw my.yaml | dot -Tsvg > my.svg",
+                           [](Options& o, Arguments& /*a*/) {
+                             o.graph();
+                             o.plan();
+                           }};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -1,4 +1,4 @@
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/runtime/json.hpp"
 
@@ -76,8 +76,6 @@ Json schema_of(const std::string& name) {
   return schema;
 }
 
-}  // namespace
-
 void schema(const Arguments& /*arguments*/) {
   Json node{{"type", "object"}, {"required", Json::array({"type"})}};
   node["properties"]["type"] = any_of({{{"enum", catalog().names()}}, matching("[/.]|^\\$")});
@@ -107,4 +105,12 @@ void schema(const Arguments& /*arguments*/) {
   print(dump(graph, 2) + "\n");
 }
 
+const Command schema_command{"schema",
+                             Section::reference,
+                             schema,
+                             "Print a JSON Schema of graph files, for editors",
+                             "foreflow schema > foreflow.schema.json",
+                             [](Options& /*o*/, Arguments& /*a*/) {}};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/arguments.hpp"
 
 namespace foreflow::cli {
 

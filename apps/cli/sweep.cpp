@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
@@ -60,8 +61,6 @@ std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::
   return web::report_page("Sweep", {means, plots});
 }
 
-}  // namespace
-
 void sweep(const Arguments& arguments) {
   check_files(all_files(arguments));
   std::vector<jobs::Axis> grid;
@@ -97,4 +96,19 @@ void sweep(const Arguments& arguments) {
   warn({warnings.begin(), warnings.end()});
 }
 
+const Command sweep_command{
+    "sweep",
+    Section::search,
+    sweep,
+    "Score a grid of settings on many files, on all cores",
+    "foreflow sweep rls *.wav --grid order=8:32:8 --grid forgetting=0.99,0.995 -o sweep.csv",
+    [](Options& o, Arguments& a) {
+      o.search();
+      o.add("--grid", a.ranges, "NAME=VALUES", "An axis: A,B,C or FIRST:LAST:STEP");
+      o.add("-o,--output", a.output, "FILE", "The table [standard output]");
+      o.skip();
+      o.report();
+    }};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
@@ -38,8 +39,6 @@ class Progress {
   double noted_;
   StatusLines status_;
 };
-
-}  // namespace
 
 void train(const Arguments& arguments) {
   const std::string& path = arguments.output;
@@ -87,4 +86,23 @@ void train(const Arguments& arguments) {
                     names_a_file(path) ? "" : "./", path));
 }
 
+const Command train_command{
+    "train",
+    Section::search,
+    train,
+    "Fit a graph's trained_prnn to your own signals, on all cores",
+    "foreflow train speech voice/*.wav -o voice.weights\n  foreflow predict other.wav "
+    "--with speech:weights=voice.weights",
+    [](Options& o, Arguments& a) {
+      o.search();
+      o.add("-o,--output", a.output, "WEIGHTS", "The best so far, from the first round on",
+            Times::once);
+      o.add("--validation", a.validation, "INPUT",
+            "Judge on this, and learn from all the others [a part of those]");
+      o.number("--frames", a.frames, "N", 1, 1e15,
+               "How many to learn from, repeats included [up to 1e8]");
+      o.number("--seed", a.seed, "N", 0, 4e9, "Selects the excerpts and any first weights [1]");
+    }};
+
+}  // namespace
 }  // namespace foreflow::cli

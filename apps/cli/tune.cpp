@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
@@ -9,6 +10,7 @@
 #include "framework/graph/files.hpp"
 
 namespace foreflow::cli {
+namespace {
 
 void tune(const Arguments& arguments) {
   check_files(all_files(arguments));
@@ -41,4 +43,22 @@ void tune(const Arguments& arguments) {
   print(text + "\nHeld out: " + tuning.held_out_data + "\n", takes_stdout(all_files(arguments)));
 }
 
+const Command tune_command{
+    "tune",
+    Section::search,
+    tune,
+    "Search for the best settings, and check them on data that the search did not see",
+    "foreflow tune prnn *.wav -o best.yaml\n  foreflow tune nlms speech.wav --param "
+    "step=0.01:1",
+    [](Options& o, Arguments& a) {
+      o.search();
+      o.add("--param", a.ranges, "NAME=LOW:HIGH",
+            "What to tune [orders, steps, forgetting and the like]");
+      o.add("-o,--output", a.output, "FILE", "The best graph, for --with [standard output]");
+      o.choice("--for", a.figure, "FIGURE", {"gain_db", "segmental_gain_db"},
+               "gain_db or segmental_gain_db [gain_db]");
+      o.number("--budget", a.budget, "N", 3, 1e6, "About how many settings to try [100]");
+    }};
+
+}  // namespace
 }  // namespace foreflow::cli

@@ -46,7 +46,6 @@ struct Reading {
 struct Training::Work {
   Work(const Predictor& predictor, const Corpus& corpus, TrainingPlan asked)
       : predictor(predictor), corpus(corpus), plan(asked) {
-    plan.threads = threads_or_cores(plan.threads);
     // A minute or two on two cores, unless that would only learn the corpus by heart.
     if (plan.frames == 0)
       plan.frames = std::clamp<std::size_t>(200 * corpus.training_frames(), 2'000'000, 100'000'000);

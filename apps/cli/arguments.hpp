@@ -6,7 +6,6 @@
 #include "apps/jobs/input.hpp"
 #include "framework/runtime/session.hpp"
 
-/// Each command throws a `Refusal` or a `Failure`, or has succeeded.
 namespace foreflow::cli {
 
 /// Everything that a command line can say. Each command offers the part that it uses.
@@ -39,18 +38,5 @@ struct Arguments {
   std::size_t frames = 0;
   std::size_t seed = 1;
 };
-
-void run(const Arguments& arguments);
-void check(const Arguments& arguments);
-void draw(const Arguments& arguments);
-void compare(const Arguments& arguments);
-void predict(const Arguments& arguments);
-void sweep(const Arguments& arguments);
-void tune(const Arguments& arguments);
-void train(const Arguments& arguments);
-void papers(const Arguments& arguments);
-void nodes(const Arguments& arguments);
-void schema(const Arguments& arguments);
-void devices(const Arguments& arguments);
 
 }  // namespace foreflow::cli
