@@ -41,7 +41,7 @@ target_include_directories(foreflow_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/foreflow>)
-target_link_libraries(foreflow_core PUBLIC fmt::fmt PRIVATE hwy::hwy ${YAML_CPP} ${LIBCSV})
+target_link_libraries(foreflow_core PUBLIC fmt::fmt PRIVATE date::date hwy::hwy ${YAML_CPP} ${LIBCSV})
 target_compile_definitions(foreflow_core PRIVATE ${highway_targets})
 
 set_target_properties(foreflow_full PROPERTIES OUTPUT_NAME foreflow)

@@ -4,11 +4,12 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev libjs-dygraphs
+  libhowardhinnant-date-dev
   libsndfile1-dev libsoxr-dev libyaml-cpp-dev nlohmann-json3-dev portaudio19-dev
   libflac-dev libmpg123-dev libogg-dev libopus-dev libsamplerate0-dev libvorbis-dev
 )
 test_packages=(
-  catch2 pybind11-dev python3-dev python3-numpy python3-pytest python3-distributed
+  catch2 pybind11-dev python3-dev python3-numpy python3-pytest python3-distributed python3-pandas
   python3-jsonschema python3-yaml python3-selenium chromium chromium-driver
   pulseaudio pulseaudio-utils libasound2-plugins sox graphviz
   flac lame mpg123 opus-tools vorbis-tools qemu-user
@@ -16,13 +17,13 @@ test_packages=(
 install_packages=(git file dpkg-dev python3-pip python3-setuptools python3-venv python3-wheel)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 black flake8 mypy shellcheck)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
-bench_packages=(libliquid-dev)
+bench_packages=(libliquid-dev libspeexdsp-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 
 # Their latest releases, from conda-forge.
 conda_packages=(
   gxx sysroot_linux-64 pkg-config libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
-  libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio
+  libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio howardhinnant_date
 )
 
 need() {

@@ -1,7 +1,7 @@
 #include <bit>
-#include <boost/crc.hpp>
 #include <cstring>
 
+#include "framework/base/checksum.hpp"
 #include "framework/base/limits.hpp"
 #include "framework/base/read_file.hpp"
 #include "framework/runtime/snapshot.hpp"
@@ -12,12 +12,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
 
 constexpr std::string_view signature = "foreflow state\n";
-
-std::uint64_t checksum(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
 
 struct Writer {
   void raw(const void* data, std::size_t size) {

@@ -9,7 +9,7 @@ namespace foreflow::jobs {
 struct TrainingPlan {
   std::size_t frames = 0;  ///< to learn from, repeats included; 0 for what suits the corpus
   std::uint64_t seed = 1;
-  std::size_t threads = 0;  ///< 0: one for each core. The result does not depend on them.
+  std::size_t threads = 1;  ///< The result does not depend on them.
 };
 
 /// Fits the one trainable node of a predictor to a corpus, a round at a time. In each round the

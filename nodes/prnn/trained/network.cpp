@@ -1,10 +1,10 @@
 #include "nodes/prnn/trained/network.hpp"
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <cmath>
 #include <cstring>
 
+#include "framework/base/checksum.hpp"
 #include "framework/simd/random.hpp"
 
 namespace foreflow::dsp {
@@ -17,12 +17,6 @@ constexpr float largest_weight = 1e6;
 
 /// The version, the predictions, the modules and the units.
 using Header = std::array<std::uint32_t, 4>;
-
-std::uint32_t checksum(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
 
 template <class T>
 std::string_view bytes_of(std::span<const T> items) {
