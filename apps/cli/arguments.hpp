@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "apps/jobs/contest.hpp"
+#include "apps/jobs/forecaster.hpp"
 #include "apps/jobs/input.hpp"
 #include "framework/runtime/session.hpp"
 
@@ -10,13 +11,15 @@ namespace foreflow::cli {
 
 /// Everything that a command line can say. Each command offers the part that it uses.
 struct Arguments {
+  /// For scores one step ahead.
+  [[nodiscard]] std::string unscored() const { return skip.empty() ? jobs::usual_skip : skip; }
   std::string graph;
   std::vector<std::string> inputs;
   std::vector<std::string> with;
   std::vector<std::string> settings;
   jobs::InputOptions input;
   RunOptions run;
-  std::string skip = jobs::usual_skip;
+  std::string skip;
 
   std::string output;  ///< "-" unless given, for the commands that have one
   std::string summary;
@@ -27,10 +30,11 @@ struct Arguments {
   bool watch = false;
   std::optional<std::uint16_t> serve;
 
-  std::size_t ahead = 0;
+  jobs::ForecastPlan forecast;
+  bool each_row = false;
   bool residual = false;
   std::vector<std::string> ranges;  ///< the axes of a sweep or the knobs of a search
-  std::string figure = "gain_db";
+  std::string figure;
   std::size_t budget = 100;
   bool markdown = false;
 

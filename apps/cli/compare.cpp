@@ -3,6 +3,7 @@
 #include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
+#include "apps/cli/forecast.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/supervisor.hpp"
 #include "apps/web/report.hpp"
@@ -125,6 +126,7 @@ class Comparison {
 };
 
 void compare(const Arguments& arguments) {
+  if (looks_ahead(arguments)) return backtest(arguments);
   check_files(all_files(arguments));
   const std::vector<jobs::Predictor> field = jobs::field_of(arguments.with);
   RunOptions options = run_options(arguments);
@@ -133,7 +135,7 @@ void compare(const Arguments& arguments) {
   Ending& ending = Ending::get();
   ending.attempt([&] {
     for (const std::string& input : arguments.inputs) {
-      jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.skip);
+      jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.unscored());
       std::ranges::move(result_files(arguments), std::back_inserter(contest.options.files));
       Session session(contest.graph, contest.options, options);
       supervise(session, arguments);
@@ -156,6 +158,7 @@ const Command compare_command{
             Times::at_least_once);
       o.predictors(Times::any);
       o.reading();
+      o.ahead("Backtest forecasts of this length");
       o.skip();
       o.report();
       o.session();

@@ -86,10 +86,25 @@ void Options::reading() {
   add("--separator", a_.input.separator, "MARK",
       "Of a table's cells: , ; | tab or space [guessed]");
   add("--decimal", a_.input.decimal, "MARK", "Of a table's numbers: point or comma [guessed]");
+  add("--where", a_.input.conditions, "COLUMN=VALUE", "Read only such rows of a table");
+  add("--missing", a_.input.missing, "CODE",
+      "A number or text that means missing; none turns off -999 and the like");
+  choice("--time", a_.input.time, "ignore", {"follow", "ignore"},
+         "Take a table's rows as they stand, whatever their times");
+  choice("--odd-rows", a_.input.odd_rows, "skip", {"refuse", "skip"},
+         "Skip the rows that do not fit a table's columns");
 }
 
 void Options::skip() {
   add("--skip", a_.skip, "LENGTH", "Frames or time left unscored at the start [1]");
+}
+
+void Options::ahead(const std::string& help) {
+  add("--ahead", a_.forecast.ahead, "K|TIME", help + ": 12, 24h, 7d, 6mo");
+  add("--period", a_.forecast.periods, "N|TIME",
+      "The length of the series' cycle; 1 for none [found]");
+  number("--level", a_.forecast.level, "SHARE", 0.01, 0.999,
+         "What the intervals should cover [0.95]");
 }
 
 void Options::report() {

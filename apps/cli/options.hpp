@@ -42,6 +42,7 @@ class Options {
   void state();
   void reading();
   void skip();
+  void ahead(const std::string& help);
   void report();
   void search();
 

@@ -51,6 +51,8 @@ std::string fixed(double figure, int decimals) {
 
 std::string figure_text(const std::string& name, double figure) {
   if (name == "mse" && std::isfinite(figure)) return fmt::format("{:.3e}", figure);
+  if (name == "mae" && std::isfinite(figure)) return fmt::format("{:#.4g}", figure);
+  if (name == "mase" || name == "coverage") return fixed(figure, 3);
   return fixed(figure, name.ends_with("_db") ? 2 : 0);
 }
 

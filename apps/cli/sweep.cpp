@@ -65,7 +65,7 @@ void sweep(const Arguments& arguments) {
   check_files(all_files(arguments));
   std::vector<jobs::Axis> grid;
   std::ranges::transform(arguments.ranges, std::back_inserter(grid), jobs::parse_axis);
-  std::vector<Trial> trials = jobs::sweep_trials(arguments.inputs, grid, arguments.skip);
+  std::vector<Trial> trials = jobs::sweep_trials(arguments.inputs, grid, arguments.unscored());
 
   std::ranges::for_each(arguments.inputs, jobs::require_stored);
   jobs::Bench bench{jobs::Predictor(arguments.graph), arguments.input, arguments.run.threads};

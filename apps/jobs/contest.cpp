@@ -40,6 +40,7 @@ Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor
     graph.input("input").output("out", "input");
   }
   for (const Predictor& predictor : predictors) {
+    predictor.require_one_step();
     std::string label = predictor.label();
     const auto taken = [&] {
       return std::ranges::find(entrants_, label, &Entrant::label) != entrants_.end();

@@ -92,9 +92,15 @@ Value source_for(const std::string& input, const InputOptions& options) {
   source.set("type", "csv_in");
   set("separator", options.separator);
   set("decimal", options.decimal);
-  std::vector<Value> columns;
-  std::ranges::transform(options.columns, std::back_inserter(columns), as_typed);
-  if (!columns.empty()) source.set("column", Value::list(columns));
+  set("time", options.time);
+  set("odd_rows", options.odd_rows);
+  for (const auto& [key, texts] : {std::pair("column", &options.columns),
+                                   {"where", &options.conditions},
+                                   {"missing", &options.missing}}) {
+    std::vector<Value> list;
+    std::ranges::transform(*texts, std::back_inserter(list), as_typed);
+    if (!list.empty()) source.set(key, Value::list(list));
+  }
   return source;
 }
 

@@ -11,6 +11,10 @@ struct InputOptions {
   std::string rate{};
   std::string separator{};
   std::string decimal{};
+  std::vector<std::string> conditions{};
+  std::vector<std::string> missing{};
+  std::string time{};
+  std::string odd_rows{};
 };
 
 /// The source node for a sound file, a table, `-`, `mic` or `mic:DEVICE`.

@@ -110,6 +110,7 @@ Predictor::Predictor(const std::string& text) {
     require_predictor(name);
     label_ = name;
     node_.set("type", {name, {"--with"}});
+    definition_ = library_graph(name);
   }
   if (!has_settings) return;
   label_ += text.substr(colon);
@@ -120,11 +121,29 @@ Predictor::Predictor(const std::string& text) {
 }
 
 Predictor::Predictor(const Description& graph, std::string label)
-    : label_(std::move(label)), graph_(graph.is_subgraph() ? graph : without_ends(graph)) {
+    : label_(std::move(label)),
+      graph_(graph.is_subgraph() ? graph : without_ends(graph)),
+      definition_(graph_) {
   if (graph_->by_rate.empty() && (graph_->inputs.size() != 1 || !graph_->outputs.find("out"))) {
     refuse(graph.where,
            "a predictor needs exactly one entry in 'inputs', and 'out' among its 'outputs'");
   }
+}
+
+Predictor Predictor::of(const std::string& name, const std::string& yaml) {
+  return yaml.empty() ? Predictor(name) : Predictor(Description::from_text(yaml, name), name);
+}
+
+bool Predictor::is_forecaster() const {
+  return has_output("lower") && has_output("upper") && definition_->params.find("ahead");
+}
+
+void Predictor::require_one_step() const {
+  if (is_forecaster()) refuse({}, "{} is a forecaster; say how far with --ahead", quote(label_));
+}
+
+void Predictor::set_if_open(const std::string& name, const Value& value) {
+  if (definition_ && definition_->params.find(name) && !node_.find(name)) set(name, value);
 }
 
 void Predictor::set(const std::string& name, const Value& value) {
@@ -147,13 +166,18 @@ void Predictor::add_to(Description& job, LoadOptions& options, const std::string
 Description Predictor::hosted(LoadOptions& options) const {
   Description whole;
   add_to(whole.input("in").output("out", "predictor"), options, "predictor", "in");
+  if (!is_forecaster()) return whole;
+  whole.output("lower", "predictor.lower").output("upper", "predictor.upper");
+  for (const Value& port : definition_->outputs.items) {
+    if (!whole.outputs.find(port.key)) whole.output(port.key, "predictor." + port.key);
+  }
   return whole;
 }
 
 std::string Predictor::yaml() const {
   LoadOptions unused;
-  if (!graph_) return to_yaml(hosted(unused).document());
-  Description graph = *graph_;
+  if (!graph_ && !is_forecaster()) return to_yaml(hosted(unused).document());
+  Description graph = definition_.value_or(Description());
   for (Value& node : graph.nodes.items) {
     // The new file may lie elsewhere.
     const Value* type = node.find("type");

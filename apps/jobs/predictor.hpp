@@ -14,6 +14,21 @@ class Predictor {
   explicit Predictor(const std::string& text);
   Predictor(const Description& graph, std::string label);
 
+  /// From `yaml`, whose place is `name`, or if that is empty from `name` alone.
+  static Predictor of(const std::string& name, const std::string& yaml);
+
+  /// Whether it looks many frames ahead by itself: it has the param `ahead`, and outputs `lower`
+  /// and `upper`.
+  [[nodiscard]] bool is_forecaster() const;
+  /// For a graph.
+  [[nodiscard]] bool has_output(const std::string& name) const {
+    return definition_ && definition_->outputs.find(name);
+  }
+  /// Refuses a forecaster.
+  void require_one_step() const;
+
+  /// Sets a param, if its graph has that and it has not been set.
+  void set_if_open(const std::string& name, const Value& value);
   /// A parameter of the type or graph, or `node.parameter` inside it.
   void set(const std::string& name, const Value& value);
 
@@ -31,6 +46,7 @@ class Predictor {
   std::string label_;
   Value node_ = Value::map();
   std::optional<Description> graph_;
+  std::optional<Description> definition_;  ///< that, or else the library's
 };
 
 /// The library graph of this name, if there is one.

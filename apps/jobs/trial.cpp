@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "apps/jobs/backtest.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/graph/yaml.hpp"
 #include "framework/runtime/session.hpp"
@@ -35,28 +36,41 @@ Predictor Bench::configured(const std::vector<Assignment>& settings) const {
   return configured;
 }
 
+void Bench::run_contest(Trial& trial) const {
+  const Contest contest(source_for(trial.file, input), {configured(trial.settings)},
+                        trial.skip.empty() ? usual_skip : trial.skip, error_power);
+  Session session(contest.graph, contest.options,
+                  {.threads = 1,
+                   .frames = trial.frames,
+                   .cancelled = cancelled,
+                   .timed = true,
+                   .observed = observed});
+  for (const FileUse& file : session.graph().files) {
+    if (file.use == Path::Use::read) trial.files_read.push_back(file.path);
+  }
+  require_repeatable(session.graph());
+  session.run();
+  const Summary summary =
+      session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
+  trial.result = contest.results(summary).front();
+  trial.frames_read = summary.frames;
+  trial.warning = fmt::to_string(fmt::join(summary.warnings, "; "));
+}
+
+void Bench::run_backtest(Trial& trial) const {
+  const Series series =
+      Series::read(source_for(trial.file, input), trial.frames > 0 ? trial.frames : SIZE_MAX);
+  trial.result =
+      Backtest(series, {configured(trial.settings)}, forecast, trial.skip).results.front();
+  trial.frames_read = series.frames();
+  trial.error = trial.result.error;
+}
+
 void Bench::run(Trial& trial) const {
   if (cancelled && *cancelled) return;
   try {
     require_stored(trial.file);
-    const Contest contest(source_for(trial.file, input), {configured(trial.settings)}, trial.skip,
-                          error_power);
-    Session session(contest.graph, contest.options,
-                    {.threads = 1,
-                     .frames = trial.frames,
-                     .cancelled = cancelled,
-                     .timed = true,
-                     .observed = observed});
-    for (const FileUse& file : session.graph().files) {
-      if (file.use == Path::Use::read) trial.files_read.push_back(file.path);
-    }
-    require_repeatable(session.graph());
-    session.run();
-    const Summary summary =
-        session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
-    trial.result = contest.results(summary).front();
-    trial.frames_read = summary.frames;
-    trial.warning = fmt::to_string(fmt::join(summary.warnings, "; "));
+    forecast.ahead.empty() ? run_contest(trial) : run_backtest(trial);
   } catch (const std::exception& error) {
     trial.error = message_of(error);
   }

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "apps/jobs/contest.hpp"
+#include "apps/jobs/forecaster.hpp"
 #include "apps/jobs/input.hpp"
 
 namespace foreflow::jobs {
@@ -14,7 +15,7 @@ using Assignment = std::pair<std::string, std::string>;
 struct Trial {
   std::string file;
   std::vector<Assignment> settings{};
-  std::string skip = usual_skip;
+  std::string skip{};      ///< by default, the first frame; for a backtest, the first half
   std::size_t frames = 0;  ///< how many to use; 0 for all
 
   // The outcome.
@@ -36,6 +37,7 @@ struct Bench {
   std::size_t threads = 0;                  ///< 0: one for each core
   bool observed = false;                    ///< keep traces for plots
   std::string error_power = "mean_square";  ///< as for `metrics`
+  ForecastPlan forecast{};                  ///< If it looks ahead, trials are backtests.
   const std::atomic<bool>* cancelled = nullptr;
   /// Called, one at a time, as trials end.
   std::function<void(const Trial&)> on_done{};
@@ -44,6 +46,10 @@ struct Bench {
   void run(Trial& trial) const;
   void run(std::vector<Trial>& trials) const;
   [[nodiscard]] Predictor configured(const std::vector<Assignment>& settings) const;
+
+ private:
+  void run_contest(Trial& trial) const;
+  void run_backtest(Trial& trial) const;
 };
 
 }  // namespace foreflow::jobs

@@ -10,6 +10,11 @@ namespace {
 
 using Settings = std::vector<Assignment>;
 
+/// So that more is better.
+double sign_of(const std::string& figure) {
+  return figure.ends_with("_db") ? 1 : -1;
+}
+
 /// Scores settings on one set of data, and remembers the scores.
 class Judge {
  public:
@@ -27,8 +32,9 @@ class Judge {
     for (const Trial& trial : trials) {
       const double value =
           trial.done && trial.error.empty() ? trial.result.score.figures.at(figure_) : missing;
-      scores_[trial.settings] +=
-          is_missing(value) ? -HUGE_VAL : value / static_cast<double>(data_.size());
+      scores_[trial.settings] += is_missing(value)
+                                     ? -HUGE_VAL
+                                     : sign_of(figure_) * value / static_cast<double>(data_.size());
       if (!trial.error.empty()) error = trial.error;
       any_ran = any_ran || (trial.error.empty() && !trial.settings.empty());
     }
@@ -135,7 +141,13 @@ Tuning tune(const Bench& bench, const std::vector<std::string>& files,
 
   Judge examiner(bench, split.held_out, figure);
   examiner.consider({{}, best});
-  return {best, {before, judge(best)}, {examiner({}), examiner(best)}, split.words, split.warnings};
+  const double sign = sign_of(figure);
+  return {best,
+          {sign * before, sign * judge(best)},
+          {sign * examiner({}), sign * examiner(best)},
+          examiner(best) < examiner({}),
+          split.words,
+          split.warnings};
 }
 
 }  // namespace foreflow::jobs

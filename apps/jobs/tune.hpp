@@ -12,6 +12,7 @@ struct Tuning {
   std::vector<Assignment> settings;   ///< empty if nothing beat the predictor as it was
   Scores tuned;                       ///< on the data that the search saw
   Scores held_out;                    ///< on the data that it did not
+  bool overfitted;                    ///< The settings do worse on that.
   std::string held_out_data;          ///< which that is, in words
   std::vector<std::string> warnings;  ///< about the inputs
 };

@@ -1,5 +1,5 @@
 #include "apps/jobs/sweep.hpp"
-#include "apps/python/bindings.hpp"
+#include "apps/python/forecast.hpp"
 
 namespace foreflow::python {
 namespace {
@@ -30,9 +30,7 @@ std::vector<Row> compare(const Samples& signal, const std::vector<std::string>& 
 
 Outcome run_trial(const std::string& name, const std::string& yaml, jobs::Trial trial,
                   const jobs::InputOptions& input, std::atomic<bool>& cancelled) {
-  jobs::Bench bench{yaml.empty() ? jobs::Predictor(name)
-                                 : jobs::Predictor(Description::from_text(yaml, name), name),
-                    input};
+  jobs::Bench bench{jobs::Predictor::of(name, yaml), input};
   bench.cancelled = &cancelled;
   {
     const py::gil_scoped_release release;
@@ -45,6 +43,7 @@ Outcome run_trial(const std::string& name, const std::string& yaml, jobs::Trial 
 }  // namespace
 
 void bind_jobs(py::module_& module) {
+  bind_forecasts(module);
   py::class_<std::atomic<bool>>(module, "Flag")
       .def(py::init<bool>())
       .def("set", [](std::atomic<bool>& flag) { flag = true; });
@@ -65,7 +64,12 @@ void bind_jobs(py::module_& module) {
                       std::map<std::string, std::string> reading, std::atomic<bool>& cancelled) {
         jobs::InputOptions input{
             {}, reading["channel"], reading["rate"], reading["separator"], reading["decimal"]};
-        if (!reading["column"].empty()) input.columns = {reading["column"]};
+        for (const auto& [key, list] : {std::pair("column", &input.columns),
+                                        {"where", &input.conditions},
+                                        {"missing", &input.missing}}) {
+          if (!reading[key].empty()) *list = {reading[key]};
+        }
+        input.time = reading["time"];
         return run_trial(name, yaml, {file, settings, reading["skip"]}, input, cancelled);
       });
 }

@@ -19,6 +19,8 @@ inline constexpr std::size_t block_frames = std::size_t{1} << 20;
 inline constexpr std::size_t blocks_in_flight = 16;
 inline constexpr std::size_t threads = 256;
 inline constexpr std::size_t state_file_bytes = 2 * memory_bytes;
+inline constexpr std::size_t held_samples = std::size_t{1} << 29;  // 4 GiB, or nine hours at 16 kHz
+inline constexpr std::size_t forecast_frames = 100'000;
 /// Beyond this a sample's square, summed and weighted, could overflow.
 inline constexpr double magnitude = 1e60;
 

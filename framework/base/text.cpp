@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -68,7 +69,9 @@ std::string list_of(const std::vector<std::string>& names) {
 }
 
 std::string quote(std::string_view text) {
-  std::string shown(text.substr(0, longest_quote));
+  // Bytes that are not UTF-8 are left out.
+  std::string shown =
+      boost::locale::conv::utf_to_utf<char>(std::string(text.substr(0, longest_quote)));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
   return fmt::format("'{}{}'", shown, text.size() > longest_quote ? "..." : "");
 }

@@ -5,6 +5,7 @@
 
 #include "framework/base/limits.hpp"
 #include "framework/base/text.hpp"
+#include "framework/graph/fed_back.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/graph/host_ports.hpp"
 #include "framework/graph/scope.hpp"
@@ -106,6 +107,7 @@ class Flattener {
     result_.graph.is_hosted = true;
     const Description& subgraph = choose_variant(&description, description.where);
     Scope& scope = scopes_.emplace_back();
+    Scope& outside = scopes_.emplace_back();
     Value settings = settings_.top_level();
     for (std::size_t i = 0; i < subgraph.inputs.size(); ++i) {
       const Value& name = subgraph.inputs[i];
@@ -116,14 +118,25 @@ class Flattener {
                      {name.text, "", name.where});
       settings.set(name.text, name);
     }
-    const Scope::Member whole = add_subgraph(subgraph, settings, {"", "", subgraph.where}, scope);
-    Scope& outside = scopes_.emplace_back();
-    outside.members["graph"] = whole;
+    const Scope& inputs = options_.fed_back ? fed_back(subgraph, scope, outside) : scope;
+    outside.members["graph"] = add_subgraph(subgraph, settings, {"", "", subgraph.where}, inputs);
     for (const Value& output : subgraph.outputs.items) {
       const std::size_t sink = add_vertex(std::make_shared<HostOutput>(output.key), "output",
                                           {"outputs." + output.key, "", output.key_where});
       links_.push_back({sink, 0, {&outside, {"graph." + output.key, output.where}}});
     }
+  }
+
+  const Scope& fed_back(const Description& subgraph, const Scope& inputs, const Scope& outside) {
+    const Value& name = subgraph.inputs.front();
+    const std::string port =
+        subgraph.outputs.find("out") ? "out" : subgraph.outputs.items.front().key;
+    const Reference loop = splice(std::make_shared<FedBack>(),
+                                  {{&inputs, name}, {&outside, {"graph." + port, name.where}}},
+                                  {"the forecast", "", name.where});
+    Scope& scope = scopes_.emplace_back();
+    scope.add(name.text, name.where).ports["out"] = {loop};
+    return scope;
   }
 
   void add_nodes(const Description& description, const Value& params, const Place& outer,

@@ -150,6 +150,7 @@ void prepare(const Graph& graph) {
 
 Graph load_graph(const Description& description, const LoadOptions& options,
                  Environment& environment, const Graph* previous) {
+  if (description.is_subgraph()) Cadence::of(environment) = options.cadence;
   OpenSources open;
   Assumptions assumptions{.rate = options.rate, .channels = {}};
   if (previous) {

@@ -2,6 +2,7 @@
 
 #include "framework/graph/description.hpp"
 #include "framework/graph/graph.hpp"
+#include "framework/node/cadence.hpp"
 
 namespace foreflow {
 
@@ -18,6 +19,7 @@ struct LoadOptions {
   std::vector<Override> overrides{};
   /// For a subgraph loaded by itself: the sample rate, and the width of each input (else 1).
   double rate = 0;
+  Cadence cadence{};
   std::vector<std::size_t> channels{};
   /// Subgraphs that came inside a data file. They take the place of the catalog's of the same
   /// names, and may not read or write anything.
@@ -26,6 +28,8 @@ struct LoadOptions {
   std::map<std::string, Description> subgraphs{};
   /// What the caller reads and writes besides, so that clashes can be refused.
   std::vector<FileUse> files{};
+  /// Wires a subgraph's output `out`, or else its first, to its input through a `FedBack`.
+  bool fed_back = false;
 };
 
 /// Expands, checks and prepares a graph. Opens its sources but touches no output. Unchanged

@@ -51,8 +51,7 @@ Demand Adaptive::demand() const {
   const std::size_t channels = truth().width();
   const bool spare_lanes = channels > 1 && suits_lanes();
   Demand demand = channel_demand();
-  if (!sees_through_gaps())
-    demand.numbers += static_cast<double>(dsp::GapGuard::memory(context.rate));
+  demand.numbers += static_cast<double>(dsp::GapGuard::memory(context.rate));
   demand.nanoseconds *= static_cast<double>(channels);
   demand.numbers *= static_cast<double>(spare_lanes ? round_up(channels, most_lanes) : channels);
   return demand;
@@ -69,7 +68,7 @@ void Adaptive::prepare() {
     channels += group->count;
     weights_before += group->count * group->weight_count();
   }
-  if (!sees_through_gaps()) guard_.emplace(truth().width(), context.rate);
+  guard_ = dsp::GapGuard(truth().width(), context.rate, !sees_through_gaps());
 }
 
 void Adaptive::use_threads(std::size_t count, bool insist) {
@@ -101,15 +100,15 @@ void Adaptive::advance(std::size_t begin, std::size_t end, bool predicting, bool
 }
 
 void Adaptive::guard(std::size_t begin, std::size_t end, bool predicting, bool learning) {
-  if (!guard_ || end == begin) return;
+  if (end == begin) return;
   double* predictions = out[begin].data();
-  if (!learning) return guard_->limit(predictions);
+  if (!learning) return guard_.limit(predictions);
   const double* truths = truth()[begin].data();
   double* errors = error.wanted() ? error[begin].data() : nullptr;
-  if (predicting) return guard_->run(truths, predictions, errors, end - begin);
-  for (std::size_t c = 0; errors && guard_->is_active() && c < out.width; ++c)
+  if (predicting) return guard_.run(truths, predictions, errors, end - begin);
+  for (std::size_t c = 0; errors && guard_.is_active() && c < out.width; ++c)
     errors[c] = truths[c] - predictions[c];
-  guard_->observe(truths);
+  guard_.observe(truths);
 }
 
 void Adaptive::fail_at(std::size_t frame) {
@@ -137,7 +136,7 @@ void Adaptive::state(Archive& archive) {
       group->state(copier);
   }
   archive.lane = 0;
-  if (guard_) archive.part("gap", *guard_);
+  archive.part("gap", guard_);
 }
 
 void Adaptive::report(Report& report) {

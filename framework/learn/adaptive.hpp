@@ -101,7 +101,7 @@ class Adaptive : public Phased<Adaptive> {
               {.preset = "false", .live = true, .meaning = meanings::freeze}};
   Ports ports_;
   dsp::Model model_;
-  std::optional<dsp::GapGuard> guard_;
+  dsp::GapGuard guard_;
   std::unique_ptr<Crew> crew_;
 };
 

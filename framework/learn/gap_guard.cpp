@@ -11,8 +11,10 @@ std::size_t GapGuard::memory(double rate) {
   return is_audio(rate) ? static_cast<std::size_t>(0.032 * std::min(rate, 48000.0)) : 512;
 }
 
-GapGuard::GapGuard(std::size_t channels, double rate)
-    : gaps_(channels, {missing, missing, missing}), recent_(channels * memory(rate), missing) {}
+GapGuard::GapGuard(std::size_t channels, double rate, bool limits)
+    : gaps_(channels, {missing, missing, missing}),
+      recent_(channels * memory(rate), missing),
+      limits_(limits) {}
 
 void GapGuard::limit(double* prediction) const {
   constexpr double short_gap = 8;
@@ -26,6 +28,7 @@ void GapGuard::limit(double* prediction) const {
 }
 
 void GapGuard::observe(const double* truth) {
+  if (!limits_) return remember({truth, gaps_.size()});
   in_gaps_ = 0;
   for (std::size_t c = 0; c < gaps_.size(); ++c) {
     Gap& gap = gaps_[c];
@@ -50,6 +53,7 @@ void GapGuard::open(std::size_t channel) {
 void GapGuard::run(const double* truths, double* predictions, double* errors, std::size_t frames) {
   const std::size_t width = gaps_.size();
   const std::span<const double> samples(truths, frames * width);
+  if (!limits_) return remember(samples);
   std::size_t gaps = in_gaps_;
   vectorised([&] {
     std::size_t count = 0;

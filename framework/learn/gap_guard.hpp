@@ -15,7 +15,8 @@ class GapGuard {
   static std::size_t memory(double rate);
 
   GapGuard() = default;
-  GapGuard(std::size_t channels, double rate);
+  /// Unless it `limits`, it only keeps the recent frames, by which a forecast is bounded too.
+  GapGuard(std::size_t channels, double rate, bool limits);
 
   /// For one frame, before its truth is known, and after.
   void limit(double* prediction) const;
@@ -41,6 +42,7 @@ class GapGuard {
 
   std::vector<Gap> gaps_;
   std::vector<double> recent_;  ///< a ring of frames
+  bool limits_ = true;
   std::size_t oldest_ = 0;
   std::size_t in_gaps_ = 0;
 };

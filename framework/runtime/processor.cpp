@@ -8,7 +8,7 @@
 #include "framework/graph/host_ports.hpp"
 #include "framework/runtime/control.hpp"
 #include "framework/runtime/pipeline.hpp"
-#include "framework/runtime/rehearsal.hpp"
+#include "framework/runtime/reach.hpp"
 #include "framework/runtime/snapshot.hpp"
 
 namespace foreflow {
@@ -86,7 +86,12 @@ struct Processor::Running {
     for (const Vertex& vertex : graph.vertices) {
       if (auto* source = dynamic_cast<HostInput*>(vertex.node.get())) sources.push_back(source);
       if (auto* sink = dynamic_cast<HostOutput*>(vertex.node.get())) sinks.push_back(sink);
-      vertex.node->start();
+      if (auto* node = dynamic_cast<FedBack*>(vertex.node.get())) loop = node;
+      if (options.fed_back && vertex.node->role() == Role::sink) {
+        faults.add({.node = vertex.node.get()});  // It halts, with no cause.
+      } else {
+        vertex.node->start();
+      }
     }
     std::ranges::stable_partition(sinks,
                                   [](const HostOutput* sink) { return sink->port == "out"; });
@@ -145,6 +150,7 @@ struct Processor::Running {
   std::vector<std::shared_ptr<Handle::Targets>> handles;
   std::vector<HostInput*> sources;
   std::vector<HostOutput*> sinks;
+  FedBack* loop = nullptr;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
 };
@@ -278,6 +284,8 @@ void Processor::restore(std::string_view state) {
   snapshot.apply_to(as_saved->graph);
   as_saved->succeed(*running_);
   running_ = std::move(as_saved);
+  options_ = std::move(options);
+  twin_.reset();
 }
 
 std::vector<double> Processor::forecast(std::size_t frames) {
@@ -285,17 +293,30 @@ std::vector<double> Processor::forecast(std::size_t frames) {
   if (inputs().size() != 1 || outputs().front().width != width) {
     refuse(description_.where, "only a graph that predicts its one input can forecast");
   }
-  const Rehearsal rehearsal(graph(), *running_->sinks.front(), running_->faults,
-                            running_->pipeline.intake());
-  const std::vector<double> unknown(width, missing);
+  if (!twin_) {
+    LoadOptions options = options_;
+    options.fed_back = true;
+    twin_ = std::make_unique<Processor>(description_, options);
+  }
+  const Snapshot state = Snapshot::of(graph());
+  state.apply_to(twin_->graph());
+  const LiveValues values = live_values(graph());
+  for_each_live(twin_->graph(), [&](Node& node, Parameter& parameter) {
+    const bool freezes = parameter.rules().meaning.kind == Meaning::Kind::freeze;
+    const std::string wanted = freezes ? "true" : values.at({node.context.name, parameter.name()});
+    if (wanted == parameter.canonical()) return;
+    parameter.assign(wanted);
+    node.retune();
+  });
   std::vector<double> future(frames * width);
-  for (std::size_t n = 0; n < frames; ++n) {
-    // A prediction does not depend on its own frame, so peek at it, go back, and feed it in.
-    const std::span<double> prediction(&future[n * width], width);
-    const Snapshot now = Snapshot::of(graph());
-    process(unknown, prediction);
-    now.apply_to(graph());
-    process(prediction, {});
+  FedBack& loop = *twin_->running_->loop;
+  loop.reaches = reaches_of(graph(), state);
+  loop.next = future.data();
+  try {
+    twin_->process(std::vector<double>(future.size()), {});
+  } catch (const Failure&) {
+    twin_.reset();
+    throw;
   }
   return future;
 }

@@ -67,7 +67,8 @@ class Processor {
   [[nodiscard]] std::string save() const;
   void restore(std::string_view state);
   /// The next `frames` frames of a predictor's input: each prediction is fed back, with learning
-  /// frozen. Leaves the state and the scores as they were.
+  /// frozen, and kept within reach of the recent frames. Leaves the state and the scores as they
+  /// were.
   [[nodiscard]] std::vector<double> forecast(std::size_t frames);
 
   /// The scores so far of any `metrics` in the graph.
@@ -83,6 +84,7 @@ class Processor {
   LoadOptions options_;
   OnFailure on_failure_;
   std::unique_ptr<Running> running_;
+  std::unique_ptr<Processor> twin_;  ///< the same graph with its output fed back, for forecasts
 };
 
 }  // namespace foreflow

@@ -16,7 +16,11 @@ class CodesIn final : public Source {
     for (std::size_t c = 1; channels > 1 && c <= channels; ++c)
       columns.push_back(std::to_string(c));
     reader_ = std::make_unique<table::Reader>(
-        io::ByteSource(path, path.where()), table::Dialect{}, columns, channels.where(),
+        io::ByteSource(path, path.where()),
+        table::Options{.columns = columns,
+                       .missing = {"none"},
+                       .follow_time = false,
+                       .where = channels.where()},
         [this](std::string_view text, const Location& where) { take_remark(text, where); });
   }
 

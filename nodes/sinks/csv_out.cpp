@@ -19,23 +19,14 @@ class CsvOut final : public FileSink {
            names->size(), in.width());
   }
 
-  void prepare() override {
-    if (!time_from.given()) return;
-    labels_ = context.environment->shared<table::Labels>(time_from);
-    if (!labels_->has_source) {
-      refuse(time_from.where(), "'time_from' must name a 'csv_in' node, and {} is none",
-             quote(*time_from));
-    }
-  }
+  void prepare() override { labels_ = table::Labels::of(time_from, *context.environment); }
 
   void start() override {
     text_.reserve(2 * buffer_size);
     sending_.reserve(2 * buffer_size);
-    if (labels_ && !labels_->header.empty()) {
-      times_ = labels_->subscribe(2 * limits::blocks_in_flight *
-                                  std::max<std::size_t>(context.environment->block, 1024));
-      text_ = labels_->header;
-    }
+    using enum table::Labels::Want;
+    times_ = labels_->subscribe(time_from.given() ? cells : absence, *context.environment);
+    if (time_from.given()) text_ = labels_->header;
     for (std::size_t c = 0; c < in.width(); ++c) {
       text_ += table::text_cell(names.given() ? (*names)[c] : in.channels[c].name) + ',';
     }
@@ -46,9 +37,14 @@ class CsvOut final : public FileSink {
   void write(std::span<const double> samples) override {
     const std::size_t width = in.width();
     for (; !samples.empty(); samples = samples.subspan(width)) {
-      if (times_) text_ += times_->pop();
+      const std::size_t row_start = text_.size();
+      if (times_) {
+        const table::Labels::Entry entry = times_->pop();
+        if (entry.absent) continue;
+        if (time_from.given()) text_ += entry.cells;
+      }
       // An empty line would not look like a row.
-      if (width == 1 && !times_ && is_missing(samples.front())) text_ += "\"\"";
+      if (width == 1 && text_.size() == row_start && is_missing(samples.front())) text_ += "\"\"";
       for (const double sample : samples.first(width)) append(sample);
       text_.back() = '\n';
       if (text_.size() >= buffer_size) flush();

@@ -9,13 +9,34 @@ class CsvIn final : public Source {
  public:
   void configure() override {
     constexpr std::array<char, 6> separators{0, ',', ';', '\t', ' ', '|'};
-    const table::Dialect dialect{separators[separator.as<std::size_t>()],
-                                 decimal.as<table::Decimal>()};
-    reader_ = std::make_unique<table::Reader>(io::ByteSource(path, path.where()), dialect, column,
-                                              column.where());
-    labels_ = context.environment->shared<table::Labels>(context.name);
-    labels_->has_source = true;
-    labels_->header = reader_->time_header();
+    reader_ = std::make_unique<table::Reader>(
+        io::ByteSource(path, path.where()),
+        table::Options{
+            .dialect = {separators[separator.as<std::size_t>()], decimal.as<table::Decimal>()},
+            .columns = column,
+            .conditions = where,
+            .missing = missing_codes,
+            .follow_time = *time == "follow",
+            .skip_odd_rows = *odd_rows == "skip",
+            .least_rows = least_rows,
+            .where = column.given() ? column.where() : where.where()});
+    Environment& environment = *context.environment;
+    const table::Layout& layout = reader_->layout();
+    labels_ = environment.shared<table::Labels>(context.name);
+    if (!std::exchange(labels_->has_source, true))
+      environment.shared<table::Tables>("")->labels.push_back(labels_);
+    labels_->header = layout.header(layout.times);
+    labels_->latest = &reader_->moment();
+    labels_->stamp_header = layout.header(layout.stamps);
+    if (environment.shared<table::Tables>("")->labels.front() == labels_)
+      Cadence::of(environment) = reader_->cadence();
+  }
+
+  /// Beside a table with no times, rows can only be paired by their places.
+  void prepare() override {
+    const auto& all = context.environment->shared<table::Tables>("")->labels;
+    if (std::ranges::any_of(all, [](const auto& labels) { return labels->stamp_header.empty(); }))
+      reader_->ignore_time();
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
@@ -42,6 +63,22 @@ class CsvIn final : public Source {
   Choice separator{
       this, "separator", "What parts the cells.", {"auto", ",", ";", "tab", "space", "|"}};
   Choice decimal{this, "decimal", "The decimal mark.", {"auto", "point", "comma"}};
+  Texts where{this, "where", "`COLUMN=VALUE`, or a list of those. Only such rows are read."};
+  Texts missing_codes{this, "missing",
+                      "Numbers or texts that mean missing, besides the usual ones. `none` turns "
+                      "off the usual numbers, such as -999."};
+  Choice time{this,
+              "time",
+              "With `ignore`, rows are taken as they stand, whatever their times.",
+              {"follow", "ignore"}};
+  Choice odd_rows{this,
+                  "odd_rows",
+                  "What to do with a row that has a value but does not fit the columns.",
+                  {"refuse", "skip"}};
+  Count least_rows{this,
+                   "least_rows",
+                   "How many rows of a pipe to wait for before judging its form.",
+                   {.preset = "1", .min = 1, .max = 100}};
   std::unique_ptr<table::Reader> reader_;
   std::shared_ptr<table::Labels> labels_;
 };

@@ -61,7 +61,7 @@ def test_predict_writes_sound(short):
 def test_ramp_forecast(start, slope, count):
     ramp = start + slope * np.arange(count + 3)
     rows = "".join(f"{value}\n" for value in ramp[:count]).encode()
-    ahead, forecast = columns(foreflow("predict", "-", "--ahead", 3, stdin=rows).stdout).T
+    ahead, forecast = columns(foreflow("predict", "-", "--ahead", 3, stdin=rows).stdout).T[:2]
     assert ahead.tolist() == [1, 2, 3]
     np.testing.assert_allclose(forecast, ramp[count:], atol=abs(slope) / 10)
 

@@ -78,7 +78,7 @@ def feed(kind, process, port, stack):
     """Returns calls that send samples, send something bad, and end the input."""
     if kind == "pipe":
         send = process.stdin.write
-        return lambda x: send(as_rows(x)), lambda: send(b"ERR\n"), process.stdin.close
+        return lambda x: send(as_rows(x)), lambda: send(b"1;2\n"), process.stdin.close
     connection = stack.enter_context(connected(port))
     send = connection.sendall
     return lambda x: send(np.array(x).tobytes()), lambda: send(b"half"), connection.close
@@ -94,7 +94,7 @@ def run(kind, output, ending, threads):
         "pipe": "type: csv_in, path: '-'",
         "socket": f"type: tcp_in, port: {port}",
     }
-    Path("in.csv").write_bytes(as_rows([*samples, *wild]) + b"ERR\n" * (ending == "bad row"))
+    Path("in.csv").write_bytes(as_rows([*samples, *wild]) + b"1;2\n" * (ending == "bad row"))
     line = [PROGRAM, "run", write_graph(source[kind], output.path), "--threads", threads]
     line += ["--summary", "results/summary", "--save-state", "states/state"]
     pipes = dict(

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ..support.program import columns, foreflow, graph, refusal, summary
+from ..support.program import ROOT, columns, foreflow, graph, refusal, summary
 
 VALUES = [5.5, -11.25, 16, 1230.5, 0.125, 7, 36.75, 20]
 
@@ -55,6 +55,16 @@ def read(text, settings="", piped=False):
         ",level\n" + rows("{day},{value}\n").replace("-", "\u2212"),
         "year, level\n-, -\n" + rows("{year}, {value}\n"),
         rows("{value},\n"),
+        "date,price\n" + rows("2020-03-0{day},${value}\n").replace("$-", "-$"),
+        "date;Preis\n" + rows("0{day}.03.2020;{value} €\n", ","),
+        rows("level:{value}\n"),
+        rows("{value}%\n"),
+        "id,level\n" + rows("#{day},{value}\n"),
+        "id,level\n" + rows("n{day},{value}\n").replace("n1,", "#1,").replace("n5", "#5"),
+        "day,note,level\n"
+        + rows("{day},x,{value}\n").replace("2,x", '2,"x').replace("7,x", '7,5"'),
+        "day,note,level\n" + rows('{day},"two\nlines, 5",{value}\n'),
+        "year,level\n" + "".join(reversed(rows("{year},{value}\n").splitlines(True))),
         "time,level\n(s),(mm)\n" + rows("{day},{value}\n"),
     ],
 )
@@ -68,17 +78,13 @@ def test_variant_gives_the_clean_result(text, piped):
         ("a,b\n1,5\n7,2\n3,4\n", "among 'a', 'b'"),
         ("1,5\n7,2\n3,4\n", "two columns or one number"),
         ("year\tn\n2001\t1,500\n2002\t2,250\n2003\t17\n", "decimal mark or parts thousands"),
-        ("x\n1\n2\n3x\n4\n", "in.csv:4: '3x' in column 1 is not a number"),
-        ("x\n1x\n2\n3\n4\n", "in.csv:2: '1x'"),
-        ("x\n1\n2\ninf\n", "in.csv:4: 'inf'"),
         (
             "year,x\n" + rows("{year},{value}\n") + "Total,99\n",
             "in.csv:10: the row that starts with 'Total'",
         ),
-        ('x\n1\n"2\n3\n', "in.csv:3: a quote on this line is unclosed"),
-        ("x\n1\n#DIV/0!\n3\n", "in.csv:3: '#DIV/0!'"),
-        ("year,x\n1699,about 3\n" + rows("{year},{value}\n"), "in.csv:2: 'about 3'"),
         ("day,x\n" + rows("2020-01-0{day},{value}\n") + "Total,99\n", "starts with 'Total'"),
+        ("x,y\n" + rows("{day},{value}\n") + "9,1,5\n", "in.csv:10: this row has 3 cells"),
+        ("d;n\n2001;1.004\n2002;1.001\n2003;998\n", "'998' after 1.001 is ambiguous"),
         ("x\none\ntwo\n", "'one'"),
         ("x\n1\n".encode("utf-16"), "UTF-16"),
     ],
@@ -153,3 +159,117 @@ def test_word_that_starts_like_a_month_is_no_date(word):
     assert table.splitlines()[:2] == [f"{word},input,prediction,error", "2020-01-01,3,0,3"]
     rows = f"place,level\n{word},3\n{word},5\n".encode()
     assert foreflow("predict", "-", stdin=rows).stdout.startswith(b"input,")
+
+
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize("stray", ["3x", "inf", "#DIV/0!", '"2', "ERR", "1e99", "***", "no, 5"])
+def test_stray_text_is_missing_and_counted(stray, piped):
+    Path("in.csv").write_text(f"x\n1\n{stray}\n3\n4\n5\n")
+    source, stdin = ("-", Path("in.csv").read_bytes()) if piped else ("in.csv", b"")
+    result = summary("predict", source, "--with", "previous", stdin=stdin)
+    assert (result["frames"], result["metrics"]["score"]["missing"]) == (5, 1)
+    assert [":3: " in warning for warning in result["warnings"]] == [True]
+
+
+def test_odd_rows_can_be_skipped_and_are_counted():
+    Path("in.csv").write_text(
+        "year,x\n" + rows("{year},{value}\n") + "1708,1,2\nTotal,99\n#1709,3\n"
+    )
+    assert "--odd-rows skip" in refusal("compare", "in.csv")
+    result = summary("compare", "in.csv", "--odd-rows", "skip")
+    assert result["frames"] == 8
+    assert "(2 in all)" in result["warnings"][0] and "#1709" in result["warnings"][1]
+
+
+def noisy(centre, **codes):
+    values = np.round(centre + np.random.default_rng(1).normal(size=300), 2)
+    for row, code in codes.items():
+        values[int(row[1:])] = code
+    Path("in.csv").write_text("x\n" + "".join(f"{value:g}\n" for value in values))
+
+
+@pytest.mark.parametrize("code", [-999, -9999, -99.99, 9999, 999.9, 9.96921e36])
+def test_usual_code_is_missing_from_the_first_row_on(code):
+    noisy(20, r0=code, r1=code, r250=code)
+    result = summary("compare", "in.csv", "--with", "previous")
+    assert result["metrics"]["previous"]["missing"] == 3 and "(3 in all)" in result["warnings"][0]
+    result = summary("compare", "in.csv", "--with", "previous", "--missing", "none")
+    assert result["metrics"]["previous"]["missing"] == 0 and not result["warnings"]
+
+
+def test_usual_code_among_its_like_is_a_value():
+    noisy(1002, r0=999, r200=999)
+    assert not summary("compare", "in.csv", "--with", "previous")["warnings"]
+    Path("in.csv").write_text("".join(f"{n}\n" for n in range(0, -1100, -1)))
+    assert not summary("compare", "in.csv", "--with", "previous")["warnings"]
+
+
+def test_other_code_draws_a_warning_and_can_be_named():
+    noisy(20, r7=-200, r150=-200, r280=400)
+    (warning,) = summary("compare", "in.csv", "--with", "previous")["warnings"]
+    assert "--missing -200" in warning
+    result = summary("compare", "in.csv", "--with", "previous", "--missing", -200)
+    assert result["metrics"]["previous"]["missing"] == 2 and not result["warnings"]
+
+
+CASES = ROOT / "tests/fixtures/tables"
+FIVE = [20.5, 20.7, 20.6, 20.9, 21.1]
+
+
+@pytest.mark.parametrize(
+    "words, values",
+    [
+        ("r_row_names.txt --column Voltage", [231, 230, 232, 233, 231]),
+        ("rigol.csv --column CH1", FIVE),
+        ("physionet.csv --column I", FIVE),
+        ("yfinance.csv --column Close", FIVE),
+        ("yfinance.csv --column clo", FIVE),
+        ("labview.lvm --column Force", FIVE),
+        ("tektronix.csv", [1.84, 1.52, 1.32, 1.2, 1.08, 1.12]),
+        ("dollars.csv --column Close", FIVE),
+        ("windows_1252.csv --column Temp_(°C)", FIVE),
+        ("stars.csv", [0.51, 0.62, 0.58, np.nan]),
+        ("home_assistant.csv", [21.5, 21.6, np.nan, 21.7]),
+        ("reset.csv --column temp", [21.5, 21.7, np.nan, 21.6]),
+        ("plotter.txt --column hum", [40, 41, 41]),
+    ],
+)
+def test_instruments_file_is_read(words, values):
+    name, *options = words.split()
+    options = [option.replace("_", " ") for option in options]
+    table = foreflow("predict", CASES / name, *options).stdout.decode(errors="replace")
+    read_back = [float(row["input"] or "nan") for row in csv.DictReader(io.StringIO(table))]
+    np.testing.assert_array_equal(read_back, values)
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("comments.txt", "among 1 (such as '2000'), 2"),
+        ("comments.txt --column Please", "no column 'Please'"),
+        ("rigol.csv", "among 'CH1', 'CH2'"),
+        ("rigol.csv --column Volt", "2 for 'CH1', 3 for 'CH2'"),
+        ("plotter.txt", "among 'temp', 'hum'"),
+        ("late_thousands.csv", ":169: '1.001' after 998 is ambiguous"),
+        ("numpy.npy", "NumPy"),
+        ("matlab.mat", "MATLAB"),
+    ],
+)
+def test_instruments_file_is_refused_with_the_cause(words, message):
+    name, *options = words.split()
+    assert message in refusal("compare", CASES / name, *options)
+
+
+def test_message_about_another_encoding_is_valid_utf8():
+    assert "\ufffd" not in refusal("compare", CASES / "windows_1252.csv")
+
+
+@pytest.mark.parametrize("name", ["identifiers.csv", "stray_quote.csv"])
+def test_no_row_is_lost(name):
+    assert summary("compare", CASES / name, "--with", "previous")["frames"] == 200
+
+
+def test_years_are_not_values_however_few_the_values():
+    rows = foreflow("predict", CASES / "ends_in_stars.csv", "--ahead", 1).stdout
+    ((_, prediction, _, _, year),) = columns(rows)
+    assert abs(prediction - 0.33) < 0.1 and year == 2020

@@ -15,6 +15,7 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
         "README.md",
         "docs/tutorial.md",
         "docs/recipes.md",
+        "docs/forecasting.md",
         "docs/python.md",
         "docs/migrating.md",
         "docs/graphs.md",

@@ -2,41 +2,27 @@
 
 #include <algorithm>
 
+#include "apps/jobs/series.hpp"
 #include "apps/jobs/trial.hpp"
 #include "framework/base/hash.hpp"
-#include "framework/runtime/session.hpp"
 #include "framework/threads/parallel.hpp"
 
 namespace foreflow::jobs {
 namespace {
 
-constexpr std::size_t most_samples = std::size_t{1} << 29;  // 4 GiB, or nine hours at 16 kHz
 constexpr std::size_t least_frames = 100;
 constexpr std::size_t most_validation_excerpts = 24;
 
 Clip read_clip(const std::string& path, const InputOptions& options,
                std::atomic<std::size_t>& samples_read, std::vector<std::string>& warnings) {
   require_stored(path);
-  Description graph;
-  graph.nodes.set("input", source_for(path, options));
-  Session session(graph, {});
-  Source& source = *session.graph().sources().front();
-  Clip clip{path, session.graph().rate, source.declared.outputs.front()->width};
-  std::vector<double> block(4096 * clip.channels);
-  for (auto count = source.read(block); count != 0; count = source.read(block)) {
-    const auto samples = std::span(block).first(count.value_or(0) * clip.channels);
-    samples_read += samples.size();
-    if (samples_read > most_samples) {
-      refuse({path}, "the inputs exceed the limit of {} samples; train on fewer", most_samples);
-    }
-    clip.samples.insert(clip.samples.end(), samples.begin(), samples.end());
-  }
+  Series series = Series::read(source_for(path, options), SIZE_MAX, &samples_read);
+  Clip clip{path, series.rate, series.channels, std::move(series.samples)};
   if (clip.frames() < least_frames) {
     refuse({path}, "this has {} frames, which is too short to train on; the least is {}",
            clip.frames(), least_frames);
   }
-  clip.samples.shrink_to_fit();
-  warnings = session.summary().warnings;
+  warnings = series.warnings;
   return clip;
 }
 

@@ -2,10 +2,22 @@
 
 from . import _engine
 from ._engine import Failure, Refusal
-from ._functions import compare, forecast, predict
+from ._forecast import Forecast, backtest, forecast
+from ._functions import compare, predict
 from ._graph import Graph
 from ._plugins import load_plugin
 from ._sweep import sweep
 
-__all__ = ["Failure", "Graph", "Refusal", "compare", "forecast", "load_plugin", "predict", "sweep"]
+__all__ = [
+    "Failure",
+    "Forecast",
+    "Graph",
+    "Refusal",
+    "backtest",
+    "compare",
+    "forecast",
+    "load_plugin",
+    "predict",
+    "sweep",
+]
 __version__: str = _engine.version

@@ -3,37 +3,23 @@
 import warnings
 from typing import Any, Optional, Sequence, Union
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _engine
 from ._graph import Graph, checked_rate
-from ._values import Figures, GraphLike, Signal, channels_of, plain, samples
+from ._series import Series
+from ._values import Figures, GraphLike, channels_of, plain
 
 
 def predict(
     x: ArrayLike, predictor: GraphLike = "auto", *, rate: Optional[float] = None, **settings: Any
-) -> Signal:
+) -> Any:
     """Each frame of `x` as predicted from those before it. For audio, give the `rate`."""
-    signal = samples(x)
-    return Graph(predictor, rate=rate, channels=channels_of(signal), **settings).process(signal)
-
-
-def forecast(
-    x: ArrayLike,
-    ahead: int,
-    predictor: GraphLike = "auto",
-    *,
-    rate: Optional[float] = None,
-    **settings: Any,
-) -> Signal:
-    """The `ahead` frames that would follow `x`."""
-    signal = samples(x)
-    if np.isnan(signal.astype(float, copy=False)).all():
-        raise _engine.Refusal("there are no values to forecast from")
-    graph = Graph(predictor, rate=rate, channels=channels_of(signal), **settings)
-    graph.process(signal)
-    return graph.forecast(ahead)
+    series = Series(x)
+    graph = Graph(predictor, rate=rate, channels=channels_of(series.frames), **settings)
+    if "lower" in graph.outputs:
+        raise _engine.Refusal("this is a forecaster; use it with foreflow.forecast")
+    return series.by_row(graph.process(series.frames))
 
 
 def compare(
@@ -48,7 +34,7 @@ def compare(
     One that fails comes last, with None for its figures, and a RuntimeWarning says why.
     """
     names = [predictors] if isinstance(predictors, str) else [str(name) for name in predictors]
-    rows = _engine.compare(samples(x), names, checked_rate(rate), str(skip))
+    rows = _engine.compare(Series(x).frames, names, checked_rate(rate), str(skip))
     for _, _, error in rows:
         if error:
             warnings.warn(error, RuntimeWarning, stacklevel=2)

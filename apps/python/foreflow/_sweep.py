@@ -100,6 +100,9 @@ def sweep(
     rate: Union[float, str] = "",
     separator: str = "",
     decimal: str = "",
+    where: str = "",
+    missing: Union[float, str] = "",
+    time: str = "",
 ) -> list[Row]:
     """The table of `foreflow sweep`, as a dict for each file and point of the grid.
 
@@ -115,6 +118,7 @@ def sweep(
     options = dict(
         skip=skip, column=column, channel=channel, rate=rate, separator=separator, decimal=decimal
     )
+    options.update(where=where, missing=missing, time=time)
     reading = {name: str(value) for name, value in options.items()}
     recipe = Recipe.of(graph)
     points = _engine.sweep_trials(

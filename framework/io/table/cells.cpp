@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "framework/base/text.hpp"
+#include "framework/io/table/stamp.hpp"
 
 namespace foreflow::table {
 namespace {
@@ -17,17 +18,6 @@ constexpr std::string_view digits = "0123456789";
 
 bool is_blank(char c) {
   return c == ' ' || c == '\t' || c == '\r';
-}
-
-/// In full, or cut short after three letters or more.
-bool names_month_or_day(std::string_view word) {
-  static constexpr std::string_view names =
-      " january february march april may june july august september october november december"
-      " monday tuesday wednesday thursday friday saturday sunday"
-      // Other languages, where their short forms are the English ones.
-      " januari janvier janeiro februari febbraio febrero marzo mars aprile mayo juni junio juli"
-      " julio augustus septembre septiembre octobre octubre novembre noviembre montag";
-  return word.size() >= 3 && names.find(" " + std::string(word)) != npos;
 }
 
 /// `decimal` is the decimal mark; `grouping`, a space or an apostrophe may stand between thousands.
@@ -60,13 +50,16 @@ std::string_view trimmed(std::string_view text) {
 const std::vector<std::string_view>& Splitter::operator()(std::string_view record) {
   cells_.clear();
   if (separator_ == ' ') record = trimmed(record);
-  if (record.find('"') != npos) {
+  // An odd quote is a stray one, or stands for inches.
+  if (record.find('"') != npos && std::ranges::count(record, '"') % 2 == 0) {
     split_quoted(record);
     return cells_;
   }
   while (true) {
     const std::size_t end = record.find(separator_);
-    cells_.push_back(trimmed(record.substr(0, end)));
+    const std::string_view cell = trimmed(record.substr(0, end));
+    const bool quoted = cell.size() > 1 && cell.front() == '\'' && cell.back() == '\'';
+    cells_.push_back(quoted ? cell.substr(1, cell.size() - 2) : cell);
     if (end == npos) return cells_;
     record.remove_prefix(end + 1);
     if (separator_ == ' ') record = trimmed(record);
@@ -101,27 +94,37 @@ bool is_missing_mark(std::string_view cell) {
       marks, [&](const char* mark) { return boost::iequals(cell, mark, std::locale::classic()); });
 }
 
-bool is_date(std::string_view cell) {
-  static constexpr std::array marks{"t", "z", "am", "pm", "utc", "gmt",
-                                    "q", "w", "st", "nd", "rd",  "th"};
-  if (cell.size() > 48 || cell.find_first_of(digits) == npos) return false;
-  const std::string text = lower_case(cell);
-  bool has_word = false;
-  for (std::size_t at = 0; (at = text.find_first_not_of("0123456789-/:.,+ ", at)) != npos;) {
-    const std::size_t end =
-        std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
-    const std::string word = text.substr(at, end - at);
-    if (!names_month_or_day(word) &&
-        (std::ranges::find(marks, word) == marks.end() || (at == 0 && word != "q"))) {
-      return false;
-    }
-    has_word = true;
-    at = end;
-  }
-  if (has_word) return true;
-  if (digits.find(text.front()) == npos || text.find(',') != npos) return false;
-  return text.find_first_of("/:") != npos || (text.find('-') != npos && text.find(" -") == npos) ||
-         (std::ranges::count(text, '.') == 2 && text.find(' ') == npos);
+std::optional<Affix> Affix::of(std::string_view cell) {
+  std::size_t first = cell.find_first_of(digits);
+  const std::size_t label_end = cell.find_last_of(":=");
+  if (label_end != npos && first > 0) first = cell.find_first_of(digits, label_end);
+  if (first == npos || cell.size() > 48 || is_date(cell)) return std::nullopt;
+  const std::size_t end = cell.find_last_of(digits) + 1;
+  while (first > 0 && std::string_view("-+. ").find(cell[first - 1]) != npos) --first;
+  const Affix affix{
+      std::string(cell.substr(0, first).substr(cell.starts_with('-') && first > 0 ? 1 : 0)),
+      std::string(cell.substr(end))};
+  // A word and a number, such as n146, is an identifier.
+  const bool marks = affix.prefix.empty() ||
+                     std::string_view("$:=").find(affix.prefix.back()) != npos ||
+                     static_cast<unsigned char>(affix.prefix.back()) >= 0x80;
+  const std::string_view number = trimmed(cell.substr(first, end - first));
+  if (affix.empty() || !marks || is_numeric(cell) || !is_numeric(number)) return std::nullopt;
+  return affix;
+}
+
+std::string Affix::removed_from(std::string_view cell) const {
+  std::string number(cell.substr(0, cell.size() - (cell.ends_with(suffix) ? suffix.size() : 0)));
+  if (const std::size_t at = number.find(prefix); at <= 1) number.erase(at, prefix.size());
+  return std::string(trimmed(number));
+}
+
+std::string Affix::label() const {
+  return prefix.ends_with(':') || prefix.ends_with('=') ? prefix.substr(0, prefix.size() - 1) : "";
+}
+
+bool is_numeric(std::string_view cell) {
+  return number_in(cell, Decimal::point) || number_in(cell, Decimal::comma);
 }
 
 std::optional<double> number_in(std::string_view cell, Decimal decimal) {

@@ -30,8 +30,22 @@ std::string_view trimmed(std::string_view text);
 /// An empty cell, `NA`, `NaN` and the like.
 bool is_missing_mark(std::string_view cell);
 
-/// A date or time of day in any common spelling.
-bool is_date(std::string_view cell);
+/// What a number may carry in a cell: a currency, a label such as "temp:", or a unit.
+struct Affix {
+  /// Nothing if the cell is a bare number, or none.
+  static std::optional<Affix> of(std::string_view cell);
+  [[nodiscard]] std::string removed_from(std::string_view cell) const;
+  /// The name that it gives, if any.
+  [[nodiscard]] std::string label() const;
+  [[nodiscard]] bool empty() const { return prefix.empty() && suffix.empty(); }
+  bool operator==(const Affix&) const = default;
+
+  std::string prefix;
+  std::string suffix;
+};
+
+/// Whether a cell is a number with either decimal mark.
+bool is_numeric(std::string_view cell);
 
 /// The number in a cell, which may have separators between its thousands. `Decimal::unknown`
 /// takes either mark, unless the cell could mean two things.

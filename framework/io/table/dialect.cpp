@@ -4,9 +4,15 @@
 #include <array>
 
 #include "framework/base/text.hpp"
+#include "framework/io/table/stamp.hpp"
 
 namespace foreflow::table {
 namespace {
+
+/// The number in a cell, as text, without any currency or unit.
+std::string bare(std::string_view cell) {
+  return Affix::of(cell).value_or(Affix{}).removed_from(cell);
+}
 
 /// How many characters of the records are in numbers and dates, or part them, with this separator.
 std::size_t legibility(std::span<const Record> records, char separator) {
@@ -14,14 +20,18 @@ std::size_t legibility(std::span<const Record> records, char separator) {
   std::size_t legible = 0;
   for (const Record& record : records) {
     for (const std::string_view cell : split(record.text)) {
-      if (is_numeric(cell) || is_date(cell) || is_missing_mark(cell)) legible += cell.size() + 1;
+      if (is_date(cell) || is_missing_mark(cell)) {
+        legible += cell.size() + 1;
+      } else if (const std::string number = bare(cell); is_numeric(number)) {
+        legible += number.size() + 1;
+      }
     }
   }
   return legible;
 }
 
 bool has_number(const Record& record, char separator) {
-  return std::ranges::any_of(Splitter(separator)(record.text), is_numeric);
+  return std::ranges::any_of(Splitter(separator)(record.text), is_numeric, bare);
 }
 
 bool splits(std::span<const Record> records, char separator) {
@@ -75,7 +85,7 @@ Decimal guess_decimal(std::span<const Record> lines, char separator) {
   bool any_comma = false;
   for (const Record& line : lines) {
     for (const std::string_view cell : split(line.text)) {
-      const Decimal shown = decimal_shown_by(cell);
+      const Decimal shown = decimal_shown_by(bare(cell));
       commas_lead +=
           static_cast<int>(shown == Decimal::comma) - static_cast<int>(shown == Decimal::point);
       any_comma = any_comma || (cell.find(',') != std::string_view::npos && is_numeric(cell));
@@ -97,20 +107,16 @@ bool is_remark(std::string_view record) {
   return std::ranges::none_of(errors, [&](const char* error) { return record.starts_with(error); });
 }
 
-bool is_numeric(std::string_view cell) {
-  return number_in(cell, Decimal::point) || number_in(cell, Decimal::comma);
-}
-
-void refuse_ambiguous_number(std::string_view cell, const Location& where) {
-  refuse(where,
-         "{} is ambiguous: the comma is a decimal mark or parts thousands; say which with "
-         "decimal 'comma' or decimal 'point' (--decimal)",
-         quote(cell));
+bool starts_with_identifier(std::string_view record) {
+  record = trimmed(record);
+  return record.size() > 1 && record[0] == '#' && record[1] >= '0' && record[1] <= '9';
 }
 
 Dialect guess_dialect(std::span<const Record> sample, Dialect given, const std::string& name) {
   std::vector<Record> lines;
-  std::ranges::remove_copy_if(sample, std::back_inserter(lines), is_remark, &Record::text);
+  std::ranges::copy_if(sample, std::back_inserter(lines), [](const Record& record) {
+    return !is_remark(record.text) || starts_with_identifier(record.text);
+  });
   if (given.separator == 0) given.separator = guess_separator(lines, given.decimal, name);
   if (given.decimal == Decimal::unknown) given.decimal = guess_decimal(lines, given.separator);
   return given;

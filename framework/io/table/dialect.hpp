@@ -20,9 +20,7 @@ Dialect guess_dialect(std::span<const Record> sample, Dialect given, const std::
 /// Whether a record holds nothing, or a `#` comment.
 bool is_remark(std::string_view record);
 
-/// Whether a cell is a number with either decimal mark.
-bool is_numeric(std::string_view cell);
-
-[[noreturn]] void refuse_ambiguous_number(std::string_view cell, const Location& where);
+/// Whether a record starts as in "#151", which may be a row rather than a comment.
+bool starts_with_identifier(std::string_view record);
 
 }  // namespace foreflow::table

@@ -6,56 +6,77 @@
 #include <string>
 #include <vector>
 
+#include "framework/io/table/timeline.hpp"
+#include "framework/node/node.hpp"
+
 namespace foreflow::table {
 
-/// Carries a table's time columns, which are text, from its source to sinks, one entry per frame.
+/// Carries a table's times, which are text, from its source to sinks, one entry per frame.
 class Labels {
  public:
-  /// The entries that one sink has yet to write.
+  /// What a sink needs to know. Each costs more than the one before.
+  enum class Want : std::uint8_t { absence, cells, moment };
+
+  struct Entry {
+    bool absent = false;  ///< The frame stands for a row that the table lacks.
+    std::string cells{};  ///< CSV, with a comma after each
+    std::shared_ptr<const Moment> moment{};
+  };
+
+  /// The entries that one sink has yet to take.
   class Queue {
    public:
     explicit Queue(std::size_t capacity) : capacity_(capacity) {}
 
-    void push(const std::string& cells) {
+    void push(const Entry& entry) {
       const std::scoped_lock lock(mutex_);
-      if (waiting_.size() < capacity_) waiting_.push_back(cells);
+      if (waiting_.size() < capacity_) waiting_.push_back(entry);
     }
 
-    std::string pop() {
+    Entry pop() {
       const std::scoped_lock lock(mutex_);
-      if (waiting_.empty()) return "";
-      std::string cells = std::move(waiting_.front());
+      if (waiting_.empty()) return {};
+      Entry entry = std::move(waiting_.front());
       waiting_.pop_front();
-      return cells;
+      return entry;
     }
 
    private:
     std::size_t capacity_;
     std::mutex mutex_;
-    std::deque<std::string> waiting_;
+    std::deque<Entry> waiting_;
   };
 
-  /// Not for use while frames are flowing. Only a sink that has ended can fall `capacity` behind.
-  std::shared_ptr<Queue> subscribe(std::size_t capacity) {
-    auto queue = std::make_shared<Queue>(capacity);
-    queues_.push_back(queue);
-    return queue;
-  }
+  /// Those of the table that a sink's `time_from` names or, failing that, of the graph's first
+  /// table. Refuses a name that is no table's.
+  static std::shared_ptr<Labels> of(const Text& time_from, Environment& environment);
+
+  /// Null if the table has no times. Not for use while frames are flowing.
+  std::shared_ptr<Queue> subscribe(Want want, const Environment& environment);
 
   [[nodiscard]] bool is_wanted() const { return !queues_.empty(); }
+  [[nodiscard]] bool wants(Want want) const { return most_wanted_ >= want; }
 
-  void push(const std::string& cells) {
+  void push(const Entry& entry) {
     for (const auto& subscriber : queues_) {
-      if (const auto queue = subscriber.lock()) queue->push(cells);
+      if (const auto queue = subscriber.lock()) queue->push(entry);
     }
   }
 
-  /// Like each entry, CSV cells that each end in a comma. Empty if the table has no time column.
+  // Like an entry's cells. They are empty if the table has no such columns.
   std::string header;
+  std::string stamp_header;
   bool has_source = false;
+  const Moment* latest = nullptr;  ///< the source's own, for when no frames are flowing
 
  private:
   std::vector<std::weak_ptr<Queue>> queues_;
+  Want most_wanted_ = Want::absence;
+};
+
+/// The tables of a graph.
+struct Tables {
+  std::vector<std::shared_ptr<Labels>> labels;
 };
 
 }  // namespace foreflow::table

@@ -3,234 +3,218 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "framework/base/text.hpp"
+#include "framework/io/table/sample_row.hpp"
 
 namespace foreflow::table {
 namespace {
 
-enum class Content : std::uint8_t { missing, text, date, number };
+using Rows = std::vector<SampleRow>;
+using Contents = std::vector<Content>;
 
-struct Row {
-  std::size_t place;
-  bool comment;
-  std::vector<std::string> cells;  ///< without empty ones at the end
-
-  [[nodiscard]] Content content(std::size_t column) const {
-    if (column >= cells.size() || is_missing_mark(cells[column])) return Content::missing;
-    if (is_numeric(cells[column])) return Content::number;
-    return is_date(cells[column]) ? Content::date : Content::text;
-  }
-};
-
-std::vector<Row> rows_of(std::span<const Record> sample, char separator) {
+Rows rows_of(std::span<const Record> sample, char separator) {
   Splitter split(separator);
-  std::vector<Row> rows;
-  for (std::size_t i = 0; i < sample.size(); ++i) {
-    std::string_view text = sample[i].text;
-    const bool comment = is_remark(text);
-    if (comment) text.remove_prefix(std::min(text.find('#'), text.size() - 1) + 1);
+  Rows rows;
+  bool set_apart = false;
+  const bool all_marked = std::ranges::none_of(sample, [](const Record& record) {
+    return !is_remark(record.text) && record.text.find_first_of("0123456789") != std::string::npos;
+  });
+  for (const Record& record : sample) {
+    std::string_view text = record.text;
+    const bool comment = is_remark(text) && !(all_marked && starts_with_identifier(text));
+    if (comment && !trimmed(text).empty()) text.remove_prefix(text.find('#') + 1);
     const auto& cells = split(text);
-    Row row{i, comment, {cells.begin(), cells.end()}};
+    SampleRow row{record.line, comment, set_apart, {cells.begin(), cells.end()}};
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-    if (!row.cells.empty() || trimmed(text) == "\"\"") rows.push_back(std::move(row));
+    set_apart = row.cells.empty() && trimmed(text) != "\"\"";
+    if (!set_apart) rows.push_back(std::move(row));
   }
   return rows;
 }
 
-/// What most cells of each column are, judged from the lower half of the rows that hold a number.
-std::vector<Content> typical_contents(const std::vector<Row>& rows) {
-  std::vector<const Row*> numbered;
-  for (const Row& row : rows) {
-    if (!row.comment && std::ranges::any_of(row.cells, is_numeric)) numbered.push_back(&row);
-  }
-  std::vector<std::array<std::size_t, 4>> votes;
-  for (const Row* row : std::span(numbered).subspan(numbered.size() / 2)) {
-    votes.resize(std::max(votes.size(), row->cells.size()));
-    for (std::size_t c = 0; c < row->cells.size(); ++c) {
-      ++votes[c][static_cast<std::size_t>(row->content(c))];
+/// Takes off what most numbers of a column carry, such as a currency.
+std::vector<Affix> strip_affixes(Rows& rows) {
+  std::vector<Affix> affixes;
+  const auto lower_half = std::span(rows).last((rows.size() + 1) / 2);
+  for (std::size_t c = 0;
+       std::ranges::any_of(lower_half, [c](const SampleRow& row) { return c < row.cells.size(); });
+       ++c) {
+    std::vector<Affix> found;
+    for (const SampleRow& row : lower_half) {
+      if (row.comment || row.content(c) == Content::missing) continue;
+      if (const auto affix = Affix::of(row.cells[c])) found.push_back(*affix);
+    }
+    const bool most = !found.empty() && 2 * std::ranges::count(found, found[found.size() / 2]) >
+                                            std::ssize(lower_half);
+    const Affix& affix = affixes.emplace_back(most ? found[found.size() / 2] : Affix{});
+    for (SampleRow& row : rows) {
+      if (most && c < row.cells.size() && Affix::of(row.cells[c]) == affix)
+        row.cells[c] = affix.removed_from(row.cells[c]);
     }
   }
-  std::vector<Content> typical;
-  for (auto& count : votes) {
-    count[0] = 0;
-    typical.push_back(static_cast<Content>(std::ranges::max_element(count) - count.begin()));
+  return affixes;
+}
+
+/// What a column holds, judged from the lower half of the rows that have a number.
+Content typical_content(std::span<const SampleRow* const> numbered, std::size_t column) {
+  std::array<std::size_t, 4> votes{};
+  std::set<std::string> texts;
+  for (const SampleRow* row : numbered.subspan(numbered.size() / 2)) {
+    ++votes.at(static_cast<std::size_t>(row->content(column)));
+    if (row->content(column) == Content::text) texts.insert(row->cells[column]);
   }
+  const std::size_t empty = std::exchange(votes[0], 0);
+  const auto content = static_cast<Content>(std::ranges::max_element(votes) - votes.begin());
+  if (content != Content::text) return content;
+  // A few marks, such as ***, may be in most rows of a column of numbers.
+  const auto numbers = std::ranges::count_if(
+      numbered, [&](const SampleRow* row) { return row->content(column) == Content::number; });
+  if (numbers > std::ssize(texts) && texts.size() <= 2) return Content::number;
+  return empty > votes[1] ? Content::missing : Content::text;
+}
+
+Contents typical_contents(const Rows& rows) {
+  std::vector<const SampleRow*> numbered;
+  for (const SampleRow& row : rows) {
+    if (!row.comment && std::ranges::any_of(row.cells, is_numeric)) numbered.push_back(&row);
+  }
+  std::size_t width = 0;
+  for (const SampleRow* row : std::span(numbered).subspan(numbered.size() / 2))
+    width = std::max(width, row->cells.size());
+  // A cell that one row has, and no other nor the header, makes no column.
+  const auto reaches = [&](const SampleRow& row) { return row.cells.size() >= width; };
+  while (numbered.size() > 4 && width > 1 && std::ranges::count_if(rows, reaches) == 1) --width;
+  Contents typical;
+  for (std::size_t c = 0; c < width; ++c) typical.push_back(typical_content(numbered, c));
   return typical;
 }
 
-bool is_data(const Row& row, const std::vector<Content>& typical) {
-  if (row.comment || typical.empty() || (row.cells.size() == 1 && typical.size() > 2)) return false;
+bool is_data(const SampleRow& row, const Contents& typical) {
+  if (typical.empty() || (row.cells.size() == 1 && typical.size() > 2)) return false;
+  if (row.comment && (typical[0] != Content::text || row.cells.size() != typical.size()))
+    return false;
   std::size_t fitting = 0;
-  for (std::size_t c = 0; c < row.cells.size(); ++c) {
-    const Content expected = c < typical.size() ? typical[c] : Content::missing;
-    const Content found = row.content(c);
-    if (expected >= Content::date && found != expected && found != Content::missing) return false;
-    if (expected >= Content::date && found == expected) ++fitting;
+  for (std::size_t c = 0; c < std::min(row.cells.size(), typical.size()); ++c) {
+    if (typical[c] < Content::date || row.content(c) == Content::missing) continue;
+    if (row.content(c) != typical[c]) return false;
+    ++fitting;
   }
-  const auto lacks = [](const std::string& cell) { return is_missing_mark(cell); };
   // A row of nothing but dashes is a row of units, unless it can only be a gap.
-  return fitting > 0 || (std::ranges::all_of(row.cells, lacks) &&
+  return fitting > 0 || (std::ranges::all_of(row.cells, is_missing_mark) &&
                          (typical.size() == 1 || std::ranges::count(row.cells, "-") == 0));
 }
 
-/// A first row with a typing error must be refused as a row, not taken for the header.
-bool is_flawed_row(const Row& row, const Row* above, const std::vector<Content>& typical) {
+/// Stray text in the first rows must be counted, not taken for the header.
+bool is_flawed_row(const SampleRow& row, const SampleRow* above, const Contents& typical) {
   if (row.comment || row.cells.size() != typical.size()) return false;
-  if (typical.size() > 1 && typical[0] >= Content::date && row.content(0) == typical[0]) {
-    return true;
+  for (std::size_t c = 0; typical.size() > 1 && c < typical.size(); ++c) {
+    if (row.content(c) == typical[c] &&
+        (typical[c] == Content::date || (c == 0 && typical[c] == Content::number)))
+      return true;
   }
-  const auto looks_like_number = [](const std::string& cell) {
+  if (!above || above->cells.size() < row.cells.size()) return false;
+  return std::ranges::all_of(row.cells, [&](const std::string& cell) {
     const std::string start = lower_case(cell.substr(cell.starts_with('-') ? 1 : 0));
     return is_numeric(start.substr(0, 1)) || start == "inf" || start == "infinity" ||
-           start.starts_with('#');
+           start.starts_with('#') || start.starts_with('*');
+  });
+}
+
+Rows::const_iterator first_row(const Rows& rows, const Contents& typical) {
+  // With no number in sight, all but a header are rows.
+  if (typical.empty())
+    return rows.begin() + (rows.empty() || rows[0].content(0) == Content::missing ? 0 : 1);
+  const auto fits = [&](const SampleRow& row) { return is_data(row, typical); };
+  // An instrument's settings, such as "Samples 5 5", have text where the rows have nothing.
+  const auto is_setting = [&](const SampleRow& row) {
+    return typical[0] == Content::missing && row.content(0) == Content::text;
   };
-  return above && above->cells.size() >= row.cells.size() &&
-         std::ranges::all_of(row.cells, looks_like_number);
-}
-
-/// The last row above the data that names most columns. A row of units does not.
-const Row* header_among(std::span<const Row> above, std::size_t columns) {
-  const Row* header = nullptr;
-  for (const Row& row : above) {
-    const auto is_unit = [](const std::string& cell) {
-      return is_missing_mark(cell) || cell[0] == '(' || cell[0] == '[';
-    };
-    if (header && std::ranges::all_of(row.cells, is_unit)) continue;
-    if (row.comment ? row.cells.size() == columns && (!header || header->comment)
-                    : row.cells.size() >= columns) {
-      header = &row;
-    }
+  auto first = std::ranges::find_if(
+      rows, [&](const SampleRow& row) { return fits(row) && !is_setting(row); });
+  if (first == rows.end()) first = std::ranges::find_if(rows, fits);
+  while (first != rows.begin() &&
+         (fits(first[-1]) ||
+          is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical))) {
+    --first;
   }
-  return header;
+  return first;
 }
 
-bool is_named_like_time(const std::string& name) {
-  static constexpr std::array words{"date",  "datetime", "time", "timestamp", "year",    "month",
-                                    "week",  "day",      "hour", "minute",    "seconds", "index",
-                                    "frame", "datum",    "jahr", "zeit",      "unnamed"};
-  const std::string lower = lower_case(name);
-  const std::string word = lower.substr(0, lower.find_first_of(" _([:"));
-  return std::ranges::find(words, word) != words.end();
-}
-
-/// Whether a column rises in even steps, as a count does, or holds rising dates such as 19580329.
-bool counts_up(std::span<const Row> rows, std::size_t column) {
+/// Whether a column rises in even steps, as a count does, or holds dates such as 19580329.
+bool counts_up(std::span<const SampleRow> rows, std::size_t column, bool may_count) {
   std::vector<double> values;
-  for (const Row& row : rows) {
-    if (row.comment) continue;
+  bool dates = true;
+  for (const SampleRow& row : rows) {
+    if (row.comment || (row.content(column) == Content::text && column == 0)) continue;
     if (row.content(column) != Content::number) return false;
     const std::string& cell = row.cells[column];
-    values.push_back(
-        number_in(cell, Decimal::point).value_or(number_in(cell, Decimal::comma).value_or(0)));
+    values.push_back(read_stamp(cell, {}).value_or(Instant{}).value);
+    dates = dates && cell.size() >= 8 && cell > "17" && cell < "22" &&
+            read_stamp(cell, {Notation::Kind::year_first}) && cell.find('.') == std::string::npos;
   }
-  if (values.size() < 3) return false;
+  if (values.size() < 3 || dates || !may_count) return values.size() >= 3 && dates;
   const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
-  const bool dates = values.front() > 1.7e7 && values.back() < 2.2e7;
   return std::ranges::adjacent_find(values, [&](double a, double b) {
-           return b <= a || (!dates && std::abs(b - a - step) > 0.1 * step);
+           return b <= a || std::abs(b - a - step) > 0.1 * step;
          }) == values.end();
 }
 
-void classify(std::vector<Column>& columns, const std::vector<Content>& typical,
-              std::span<const Row> rows) {
+void classify(std::vector<Column>& columns, const Contents& typical,
+              std::span<const SampleRow> rows) {
   // A named column that is empty so far may yet hold the values.
-  const bool more_to_come = columns.size() > typical.size() && !columns.back().name.empty();
+  const bool more_to_come = columns.size() > typical.size() && !columns.back().names.empty();
   auto numeric = std::ranges::count(typical, Content::number) + (more_to_come ? 1 : 0);
+  bool first_filled = true;
   for (std::size_t c = 0; c < typical.size(); ++c) {
     Column& column = columns[c];
-    column.has_digits = typical[c] >= Content::date;
-    if (typical[c] == Content::number) {
-      const bool time =
-          numeric > 1 && (is_named_like_time(column.name) || (c == 0 && counts_up(rows, c)));
-      column.kind = time ? Column::Kind::time : Column::Kind::values;
-      if (time) --numeric;
-    } else if (typical[c] != Content::missing) {
-      const bool time = typical[c] == Content::date || is_named_like_time(column.name);
-      column.kind = time ? Column::Kind::time : Column::Kind::text;
-    }
+    column.numeric = typical[c] == Content::number;
+    column.dated = typical[c] == Content::date;
+    const auto example = std::ranges::find_if(
+        rows, [&](const SampleRow& row) { return !row.comment && row.content(c) == typical[c]; });
+    if (typical[c] == Content::missing || example == rows.end()) continue;
+    column.example = example->cells[c];
+    const bool named = column.name_among(time_words) != nullptr;
+    bool time = column.dated || (named && !column.numeric);
+    if (column.numeric && numeric > 1)
+      time = named || counts_up(rows, c, first_filled && column.affix.empty());
+    if (column.numeric && numeric == 1)
+      time = named && c + 1 < typical.size() && counts_up(rows, c, true);
+    column.kind = time             ? Column::Kind::time
+                  : column.numeric ? Column::Kind::values
+                                   : Column::Kind::text;
+    numeric -= time && column.numeric ? 1 : 0;
+    first_filled = false;
   }
-}
-
-std::string label_of(const std::vector<Column>& columns, std::size_t c) {
-  return columns[c].name.empty() ? std::to_string(c + 1) : quote(columns[c].name);
-}
-
-std::size_t column_of_values(const std::vector<Column>& columns, const std::string& file,
-                             const Location& where) {
-  std::size_t found = columns.size() - 1;
-  std::vector<std::string> choices;
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    if (columns[c].kind != Column::Kind::values) continue;
-    found = c;
-    choices.push_back(label_of(columns, c));
-  }
-  if (choices.size() <= 1) return found;
-  refuse(where, "'{}' has several columns of values; choose with 'column' (--column) among {}",
-         file, list_of(choices));
-}
-
-/// By its exact name, else by its name in any case, else by its number.
-std::size_t column_named(const std::string& name, const std::vector<Column>& columns,
-                         const std::string& file, const Location& where) {
-  std::vector<std::size_t> exact;
-  std::vector<std::size_t> alike;
-  std::vector<std::string> choices;
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    if (columns[c].name == name) exact.push_back(c);
-    if (lower_case(columns[c].name) == lower_case(trimmed(name))) alike.push_back(c);
-    choices.push_back(label_of(columns, c));
-  }
-  const auto& matches = exact.empty() ? alike : exact;
-  if (matches.size() == 1) return matches[0];
-  if (matches.size() > 1) {
-    refuse(where, "'{}' has several columns named {}; choose by number: {} or {}", file,
-           quote(name), matches[0] + 1, matches[1] + 1);
-  }
-  const double number = parse_number(name).value_or(0);
-  if (number >= 1 && number <= static_cast<double>(columns.size()) &&
-      number == std::floor(number)) {
-    return static_cast<std::size_t>(number) - 1;
-  }
-  refuse(where, "'{}' has no column {}; its columns, numbered from 1, are {}", file, quote(name),
-         list_of(choices));
 }
 
 }  // namespace
 
 Outline::Outline(std::span<const Record> sample, char separator) {
-  const std::vector<Row> rows = rows_of(sample, separator);
-  const std::vector<Content> typical = typical_contents(rows);
-  auto first = std::ranges::find_if(rows, [&](const Row& row) { return is_data(row, typical); });
-  // With no number in sight, all but a header are rows: gaps, or text that the reader refuses.
-  if (typical.empty() && !rows.empty()) {
-    first = rows.begin() + (rows[0].content(0) == Content::missing ? 0 : 1);
-  }
-  while (first != rows.begin() &&
-         is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical)) {
-    --first;
-  }
-  first_row = first == rows.end() ? sample.size() : first->place;
+  Rows rows = rows_of(sample, separator);
+  const std::vector<Affix> affixes = strip_affixes(rows);
+  const Contents typical = typical_contents(rows);
+  const std::span<const SampleRow> data(first_row(rows, typical), rows.cend());
+  first_line = !data.empty() ? data.front().line : sample.empty() ? 1 : sample.back().line + 1;
 
-  const Row* header = header_among({rows.begin(), first}, typical.size());
-  columns.resize(std::max(
-      {typical.size(), header && separator != ' ' ? header->cells.size() : 0, std::size_t{1}}));
-  for (std::size_t c = 0; header && c < std::min(columns.size(), header->cells.size()); ++c) {
-    columns[c].name = header->cells[c];
+  columns.resize(std::max<std::size_t>(typical.size(), 1));
+  const bool row_names = !data.empty() && typical.size() > 1 &&
+                         (typical[0] == Content::text ||
+                          (data.front().cells.front() == "1" && counts_up(data, 0, true)));
+  name_columns(columns, std::span(rows).first(rows.size() - data.size()), row_names,
+               separator != ' ');
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    columns[c].place = c;
+    if (c < affixes.size()) columns[c].affix = affixes[c];
+    if (const std::string label = columns[c].affix.label(); !label.empty())
+      columns[c].names.push_back(label);
   }
-  classify(columns, typical, {first, rows.end()});
-  double_spaced = rows.end() - first > 3 &&
-                  std::adjacent_find(first, rows.end(), [](const Row& a, const Row& b) {
-                    return b.place != a.place + 2;
-                  }) == rows.end();
-}
-
-std::vector<std::size_t> Outline::choose(const std::vector<std::string>& wanted,
-                                         const std::string& file, const Location& where) const {
-  std::vector<std::size_t> chosen;
-  if (wanted.empty()) chosen.push_back(column_of_values(columns, file, where));
-  for (const std::string& name : wanted) chosen.push_back(column_named(name, columns, file, where));
-  return chosen;
+  classify(columns, typical, data);
+  double_spaced = data.size() > 3 &&
+                  std::ranges::adjacent_find(data, [](const SampleRow& a, const SampleRow& b) {
+                    return b.line != a.line + 2;
+                  }) == data.end();
 }
 
 }  // namespace foreflow::table

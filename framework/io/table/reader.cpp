@@ -1,65 +1,92 @@
 #include "framework/io/table/reader.hpp"
 
 #include <algorithm>
-#include <ranges>
 
-#include "framework/base/text.hpp"
-#include "framework/node/port.hpp"
+#include "framework/io/table/several_series.hpp"
 
 namespace foreflow::table {
 
-Reader::Reader(io::ByteSource bytes, Dialect dialect, const std::vector<std::string>& columns,
-               const Location& where, RemarkHandler on_remark)
-    : records_(std::move(bytes)), on_remark_(std::move(on_remark)) {
-  const std::string& name = records_.bytes().name();
-  const std::vector<Record> sample = take_sample();
-  dialect_ = guess_dialect(sample, dialect, name);
-  split_ = Splitter(dialect_.separator);
-  const Outline outline(sample, dialect_.separator);
-  columns_ = outline.columns;
-  chosen_ = outline.choose(columns, name, where);
-  for (std::size_t c = 0; c < columns_.size(); ++c) {
-    const bool chosen = std::ranges::find(chosen_, c) != chosen_.end();
-    if (columns_[c].kind == Column::Kind::time && !chosen) times_.push_back(c);
-  }
-  blank_lines_are_gaps_ = columns_.size() == 1 && !outline.double_spaced;
-  records_.rewind(outline.first_row);
-  for (const Record& record : sample | std::views::take(on_remark_ ? outline.first_row : 0)) {
-    if (trimmed(record.text).starts_with('#'))
-      on_remark_(trimmed(record.text), {name, record.line});
-  }
+using Line = Layout::Line;
 
-  if (const auto size = records_.bytes().size(); size && !sample.empty()) {
-    std::size_t sample_bytes = 0;
-    for (const Record& record : sample) sample_bytes += record.text.size() + 1;
-    expected_frames_ = *size * sample.size() / sample_bytes;
-  }
+Reader::Reader(io::ByteSource bytes, Options options, RemarkHandler on_remark)
+    : records_(std::move(bytes)),
+      options_(std::move(options)),
+      on_remark_(std::move(on_remark)),
+      layout_(records_, options_) {
+  survey(look_ahead());
+  if (options_.follow_time && has_grid() && timeline_.moment().grid->descending) reverse();
 }
 
-/// Enough records to judge by. From a pipe, those that have come when the first row has.
-std::vector<Record> Reader::take_sample() {
-  constexpr std::size_t enough_rows = 100;
+/// Returns the first rows. From a pipe, it takes only what has come.
+std::vector<Record> Reader::look_ahead() {
   constexpr std::size_t most_records = 2000;
-  constexpr std::size_t most_bytes = 1 << 18;
-  std::vector<Record> sample;
-  std::size_t rows = 0;
-  std::size_t bytes = 0;
-  // At least twice as many rows as lines of preamble, so that the lower half is all rows.
-  while (sample.size() < most_records && (rows < enough_rows || 3 * rows < 2 * sample.size()) &&
-         (bytes < most_bytes || sample.size() < 2) && !records_.ended()) {
-    const auto record = records_.peek(rows == 0);
-    if (!record && rows > 0) break;
-    if (!record) continue;
-    sample.push_back(*record);
-    bytes += record->text.size();
-    const std::string_view text = trimmed(record->text);
-    const std::size_t last_cell = text.find_last_of(",;\t| ", text.find_last_not_of(",;|\""));
-    if (!is_remark(text) && is_numeric(Splitter(',')(text.substr(last_cell + 1)).front())) ++rows;
-    if (is_piped() && rows == 0 && sample.size() > 2 && text.find_first_of("0123456789") == 0) {
-      ++rows;
+  std::vector<Record> rows;
+  for (std::size_t i = 0; rows.size() < Timeline::sample_size && i < most_records;) {
+    if (i == ahead_.size()) {
+      if (!records_.next(record_, false)) break;
+      const bool above = record_.line < layout_.first_line;
+      if (above && on_remark_ && trimmed(record_.text).starts_with('#'))
+        on_remark_(trimmed(record_.text), {file(), record_.line});
+      if (above) continue;
+      if (layout_.parse(record_.text) == Line::unwanted) {
+        unwanted_.add(record_.line, layout_.cell(layout_.conditions.front().first));
+        continue;
+      }
+      ahead_.push_back(record_);
     }
+    if (layout_.parse(ahead_[i].text) == Line::row) rows.push_back(ahead_[i]);
+    ++i;
   }
-  return sample;
+  return rows;
+}
+
+void Reader::survey(std::span<const Record> rows) {
+  if (options_.follow_time) refuse_interleaved(layout_, rows, file());
+  std::vector<std::string> stamps;
+  std::vector<std::vector<std::string>> cells(width());
+  for (const Record& row : rows) {
+    layout_.parse(row.text);
+    if (!layout_.stamps.empty()) layout_.stamp(stamps.emplace_back());
+    for (std::size_t c = 0; c < width(); ++c)
+      cells[c].emplace_back(layout_.cell(layout_.chosen[c]));
+  }
+  timeline_ = Timeline(
+      stamps, !stamps.empty() && layout_.columns[layout_.stamps.front()].name_among(" year jahr "));
+  values_.clear();
+  for (std::size_t c = 0; c < width(); ++c)
+    values_.emplace_back(layout_.columns[layout_.chosen[c]], file(), layout_.dialect,
+                         options_.missing, cells[c]);
+}
+
+void Reader::reverse() {
+  for (std::size_t bytes = 0; !records_.ended();) {
+    if (!records_.next(record_, true)) continue;
+    bytes += sizeof record_ + record_.text.size();
+    if (bytes > limits::memory_bytes)
+      refuse(
+          {file()},
+          "the newest row comes first, and the table is over the limit of {} MiB for that; sort it",
+          limits::memory_bytes >> 20);
+    ahead_.push_back(record_);
+  }
+  std::ranges::reverse(ahead_);
+  reversed_ = !reversed_;
+  survey(look_ahead());
+}
+
+void Reader::ignore_time() {
+  options_.follow_time = false;
+  if (reversed_) reverse();
+}
+
+bool Reader::fetch(bool wait) {
+  while (ahead_.empty()) {
+    if (!records_.next(record_, wait)) return false;
+    if (record_.line >= layout_.first_line) return true;
+  }
+  record_ = std::move(ahead_.front());
+  ahead_.pop_front();
+  return true;
 }
 
 std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* labels) {
@@ -67,127 +94,129 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
   std::size_t count = 0;
   try {
     for (const std::size_t wanted = samples.size() / width(); count < wanted;) {
-      if (row_.empty()) {
-        const auto record = records_.next(count == 0);
-        if (!record) return count > 0 || records_.ended() ? std::optional(count) : std::nullopt;
-        if (!accept(*record)) continue;
+      if (frame_.empty()) {
+        if (!fetch(count == 0)) break;
+        if (!accept()) continue;
       }
       deliver(&samples[count * width()], labels);
       ++count;
     }
   } catch (const Error&) {
     if (count == 0) throw;
+    frame_.clear();
     refusal_ = std::current_exception();  // The rows before a bad one are still good.
   }
-  return count;
+  if (count > 0) return count;
+  if (!records_.ended()) return std::nullopt;
+  if (unwanted_.count > 0 && first_row_.line == 0) {
+    refuse({file()}, "no row has {}; the first has {}", list_of(options_.conditions),
+           unwanted_.example);
+  }
+  return 0;
+}
+
+bool Reader::accept() {
+  const Line line = layout_.parse(record_.text);
+  // Where rows have times, those tell whether one is absent.
+  const std::size_t gap = layout_.times.empty() ? 1 : 0;
+  switch (line) {
+    case Line::row:
+      if (!layout_.stamps.empty()) follow_time();
+      if (first_row_.line == 0) first_row_ = record_;
+      for (std::size_t c = 0; c < width(); ++c)
+        frame_.push_back(values_[c](layout_.cell(layout_.chosen[c]), record_.line));
+      return true;
+    case Line::blank:
+      gaps_ += layout_.blank_lines_are_gaps ? 1 : 0;
+      break;
+    case Line::empty_row:
+      gaps_ += gap;
+      break;
+    case Line::commented_row:
+      commented_.add(record_.line, trimmed(record_.text));
+      [[fallthrough]];
+    case Line::comment:
+      if (on_remark_) on_remark_(trimmed(record_.text), {file(), record_.line});
+      break;
+    case Line::unwanted:
+      unwanted_.add(record_.line, layout_.cell(layout_.conditions.front().first));
+      break;
+    case Line::total:
+    case Line::ragged:
+      if (!options_.skip_odd_rows && (line == Line::ragged || !is_piped())) refuse_odd_row(line);
+      [[fallthrough]];
+    case Line::text:
+      skipped_.add(record_.line, trimmed(record_.text));
+      gaps_ += gap;
+  }
+  return false;
+}
+
+void Reader::follow_time() {
+  layout_.stamp(stamp_);
+  const Timeline::Step step = timeline_.advance(stamp_, record_.line);
+  if (!options_.follow_time) return;
+  gaps_ += step.absent;
+  // A stream's clock may be set back, and that must not end it.
+  if (step.back)
+    refuse_stacked(layout_, first_row_, previous_row_, record_, step.far_back && !is_piped(),
+                   file());
+  previous_row_ = record_;
+}
+
+void Reader::refuse_odd_row(Line line) const {
+  constexpr std::string_view or_skip = "or set 'odd_rows' to skip (--odd-rows skip)";
+  const Location place{file(), record_.line};
+  if (line == Line::total)
+    refuse(place, "the row that starts with {} is not data; remove it, {}", quote(layout_.cell(0)),
+           or_skip);
+  refuse(place, "this row has {} cells where the table has {} columns; {}, {}",
+         layout_.cell_count(), layout_.columns.size(),
+         layout_.cell_count() < layout_.columns.size()
+             ? "write NA for a missing value"
+             : "look for a decimal comma or a stray separator",
+         or_skip);
 }
 
 void Reader::deliver(double* frame, Labels* labels) {
   if (gaps_ > 0) {
+    if (layout_.blank_lines_are_gaps) blank_lines_.add(record_.line - static_cast<int>(gaps_), "");
     --gaps_;
-    blank_lines_used_ += blank_lines_are_gaps_ ? 1 : 0;
     std::fill_n(frame, width(), missing);
+    if (labels) labels->push({.absent = true});
     return;
   }
-  for (const std::size_t column : chosen_) *frame++ = value_at(column);
-  if (labels) labels->push(time_cells());
-  row_ = {};
+  std::ranges::copy(frame_, frame);
+  frame_.clear();
+  if (!labels) return;
+  labels->push({.cells = labels->wants(Labels::Want::cells) ? layout_.time_cells() : "",
+                .moment = labels->wants(Labels::Want::moment)
+                              ? std::make_shared<Moment>(timeline_.moment())
+                              : nullptr});
 }
 
-std::string Reader::time_cells() const {
-  std::string cells;
-  for (const std::size_t column : times_) cells += text_cell(cell(column)) + ',';
-  return cells;
+Cadence Reader::cadence() const {
+  return has_grid() && options_.follow_time ? timeline_.moment().grid->cadence() : Cadence{};
 }
 
-bool Reader::accept(const Record& record) {
-  line_ = record.line;
-  const std::string_view text = trimmed(record.text);
-  const bool tabs_only =
-      text.empty() && dialect_.separator == '\t' && record.text.starts_with('\t');
-  if (is_remark(text) && !tabs_only) {
-    gaps_ += text.empty() && blank_lines_are_gaps_ ? 1 : 0;
-    if (on_remark_ && !text.empty()) on_remark_(text, place());
-    return false;
-  }
-  std::span<const std::string_view> cells = split_(record.text);
-  if (std::ranges::all_of(cells, &std::string_view::empty) && text != "\"\"") {
-    gaps_ += times_.empty() ? 1 : 0;
-    return false;
-  }
-  while (cells.size() > 1 && cells.back().empty()) cells = cells.first(cells.size() - 1);
-  row_ = cells;
-  check_shape();
-  return true;
-}
-
-void Reader::check_shape() const {
-  const bool too_few = dialect_.separator == ' ' && row_.size() < columns_.size();
-  if (row_.size() > columns_.size() || too_few) {
-    refuse(
-        place(), "this row has {} cells where the table has {} columns; {}", row_.size(),
-        columns_.size(),
-        too_few ? "write NA for a missing value" : "look for a decimal comma or a stray separator");
-  }
-  const auto unfit = [&](std::size_t column) {
-    const std::string_view text = cell(column);
-    return columns_[column].has_digits &&
-           text.find_first_of("0123456789") == std::string_view::npos && !is_missing_mark(text);
-  };
-  const bool footnote = row_.size() == 1 && columns_.size() > 1 && !is_numeric(row_[0]) &&
-                        !is_date(row_[0]) && !is_missing_mark(row_[0]);
-  if (footnote || std::ranges::any_of(times_, unfit)) {
-    refuse(place(), "the row that starts with {} is not data; remove it, or start it with #",
-           quote(row_[0]));
-  }
-}
-
-double Reader::value_at(std::size_t column) {
-  const std::string_view text = cell(column);
-  const auto number = number_in(text, dialect_.decimal);
-  if (number && dialect_.decimal == Decimal::unknown) settle_decimal(text);
-  if (number && std::abs(*number) <= limits::magnitude) return *number;
-  if (is_missing_mark(text)) return missing;
-  if (number) {
-    refuse(place(), "{} is beyond the limit of {}; write NA if it is missing", quote(text),
-           limits::magnitude);
-  }
-  if (dialect_.decimal == Decimal::unknown && is_numeric(text)) {
-    refuse_ambiguous_number(text, place());
-  }
-  refuse(place(), "{} in column {} is not a number{}; correct it, or write NA if it is missing",
-         quote(text), column + 1,
-         is_numeric(text) ? " with the decimal mark that the other rows have" : "");
-}
-
-/// Where the first rows showed no decimal mark, the first cell that does sets it for the rest.
-void Reader::settle_decimal(std::string_view number) {
-  if (number.find(',') == std::string_view::npos) {
-    read_a_point_ = read_a_point_ || number.find('.') != std::string_view::npos;
-    return;
-  }
-  dialect_.decimal = decimal_shown_by(number);
-  if (dialect_.decimal != Decimal::comma || !read_a_point_) return;
-  refuse(place(),
-         "{} has a decimal comma, but a point in an earlier row was read as the decimal mark; say "
-         "which it is with decimal 'comma' or decimal 'point' (--decimal)",
-         quote(number));
-}
-
-std::string Reader::time_header() const {
-  std::string header;
-  for (const std::size_t c : times_) {
-    header += text_cell(columns_[c].name.empty() ? "time" : columns_[c].name) + ',';
-  }
-  return header;
+std::optional<std::size_t> Reader::expected_frames() const {
+  const auto size = records_.bytes().size();
+  if (!size || layout_.bytes_a_line == 0) return std::nullopt;
+  return static_cast<std::size_t>(static_cast<double>(*size) / layout_.bytes_a_line);
 }
 
 std::vector<std::string> Reader::warnings() const {
-  if (blank_lines_used_ == 0) return {};
-  return {
-      fmt::format("{} blank lines in the one column of '{}' were read as missing values; remove "
-                  "them if they are only spacing",
-                  blank_lines_used_, records_.bytes().name())};
+  std::vector<std::string> warnings;
+  if (reversed_)
+    warnings.push_back(file() + ": the newest row comes first, so the table was read from its end");
+  blank_lines_.report(warnings, file(),
+                      "blank lines in the one column were read as missing values; remove them if "
+                      "they are only spacing");
+  skipped_.report(warnings, file(), "{} is not a row of the table, and gave no value");
+  commented_.report(warnings, file(), "{} looks like a row, but was left out as a comment");
+  for (const Values& values : values_) values.report(warnings);
+  if (options_.follow_time) timeline_.report(warnings, file());
+  return warnings;
 }
 
 }  // namespace foreflow::table

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "framework/io/table/timeline.hpp"
+
+namespace foreflow::table {
+
+/// The frames that would come next, and an interval for each. Each holds all the horizons of one
+/// channel, then those of the next.
+struct Forecast {
+  std::vector<double> prediction;
+  std::vector<double> lower;
+  std::vector<double> upper;
+};
+
+/// `stamp_header` is that of `Labels`.
+std::string forecast_header(std::size_t channels, const std::string& stamp_header);
+
+/// A row for each horizon. It ends in the row's time, unless `moment` is null.
+std::string forecast_rows(const Forecast& forecast, std::size_t channels, const Moment* moment);
+
+}  // namespace foreflow::table

@@ -1,0 +1,132 @@
+#include "framework/io/table/timeline.hpp"
+
+namespace foreflow::table {
+namespace {
+
+/// The minutes in a week. Most cycles divide it, so a gap that is shortened by this keeps their
+/// phase.
+constexpr std::size_t longest_gap = 10'080;
+/// A table that is nearly all gaps has no grid to speak of, and would take for ever.
+constexpr std::size_t most_absent_for_each_row = 20;
+/// After so many odd steps in a row, the logger has changed its pace.
+constexpr std::size_t misfits_to_resurvey = 24;
+
+}  // namespace
+
+std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
+  std::vector<std::string> stamps(count);
+  if (!grid || !instant || grid->step == 0) return stamps;
+  Instant later = *instant;
+  for (std::size_t i = 0; i < rows_since + count; ++i) {
+    // From the start each time, or the 30th would become the 28th for good.
+    later = grid->months > 0
+                ? instant->months_later(
+                      grid->months * static_cast<int>(std::min<std::size_t>(i + 1, 99'999)),
+                      grid->at_month_end)
+                : grid->next(later);
+    if (i >= rows_since) stamps[i - rows_since] = write_stamp(later, model, grid->notation);
+  }
+  return stamps;
+}
+
+Timeline::Timeline(std::span<const std::string> first, bool years)
+    : now_{.grid = Grid::of(first, years)}, years_(years), surveyed_(first.size()) {}
+
+Timeline::Step Timeline::advance(const std::string& stamp, int line) {
+  survey(stamp);
+  const std::optional<Instant> instant = read(stamp);
+  const auto rows_between =
+      static_cast<double>(std::exchange(now_.rows_since, instant ? 0 : now_.rows_since + 1));
+  if (!instant) {
+    if (now_.grid) unread_.add(line, stamp);
+    return {};
+  }
+  const std::optional<Instant> last = std::exchange(now_.instant, instant);
+  last_stamp_ = stamp;
+  // Some writers leave out the time at midnight.
+  if (stamp.size() + 4 > now_.model.size()) now_.model = stamp;
+  const Grid& grid = *now_.grid;
+  if (!last || grid.step == 0) return {};
+
+  const double steps = grid.steps(*last, *instant);
+  const bool fits = is_whole(steps) && steps < 1.5;
+  if (rows_ > sample_size && (fits || !grid.even)) recent_.clear();
+  if (steps <= 0) {
+    repeated_.add(line, stamp);
+    return {.back = steps < 0,
+            .far_back = grid.kind == Instant::Kind::date && steps < -3 &&
+                        last->value - instant->value > 3600};
+  }
+  return {.absent = fits ? 0 : absent_before(steps - rows_between, stamp, line)};
+}
+
+void Timeline::survey(const std::string& stamp) {
+  ++rows_;
+  if (rows_ == sample_size + 1) recent_.clear();
+  if (rows_ > sample_size && !now_.grid) return;
+  recent_.push_back(stamp);
+  if (rows_ <= sample_size ? rows_ <= surveyed_ : recent_.size() < misfits_to_resurvey) return;
+  std::optional<Grid> grid = Grid::of(recent_, years_);
+  if (rows_ > sample_size) recent_.clear();
+  if (!grid) return;
+  now_.grid = grid;
+  now_.instant = read_stamp(last_stamp_, grid->notation);
+}
+
+/// The first rows may all have been from one day, and so not have told days from months.
+std::optional<Instant> Timeline::read(const std::string& stamp) {
+  if (!now_.grid) return std::nullopt;
+  Grid& grid = *now_.grid;
+  const std::optional<Instant> instant = read_stamp(stamp, grid.notation);
+  if (!now_.instant || grid.step == 0 || grid.notation.kind < Notation::Kind::month_first)
+    return instant;
+  const double steps = instant ? std::abs(grid.steps(*now_.instant, *instant)) : HUGE_VAL;
+  if (steps < 1.5) return instant;
+
+  Notation other = grid.notation;
+  other.kind = other.kind == Notation::Kind::day_first ? Notation::Kind::month_first
+                                                       : Notation::Kind::day_first;
+  const auto before = read_stamp(last_stamp_, other);
+  const auto after = read_stamp(stamp, other);
+  if (!before || !after) return instant;
+  const double other_steps = grid.steps(*before, *after);
+  if (other_steps < 0.5 || other_steps >= steps) return instant;
+  grid.notation = other;
+  grid.ambiguous = false;
+  now_.instant = before;
+  return after;
+}
+
+std::size_t Timeline::absent_before(double steps, const std::string& stamp, int line) {
+  const auto whole = static_cast<std::size_t>(std::clamp(std::round(steps) - 1, 0.0, 1e18));
+  const std::size_t absent = whole <= longest_gap ? whole : ((whole - 1) % longest_gap) + 1;
+  const bool affordable =
+      absent_.count + absent <= (3 * longest_gap) + (most_absent_for_each_row * rows_);
+  if (!now_.grid->even || !affordable || (absent == 0 && !is_whole(steps))) {
+    uneven_.add(line, stamp);
+    return 0;
+  }
+  if (absent < whole) shortened_.add(line, stamp);
+  absent_.add(line, stamp, absent);
+  return absent;
+}
+
+void Timeline::report(std::vector<std::string>& warnings, const std::string& file) const {
+  absent_.report(
+      warnings, file,
+      "rows are absent from the even steps of time before {}, and count as missing values");
+  shortened_.report(warnings, file,
+                    "the gap before {} is too long to go through, and was shortened");
+  uneven_.report(warnings, file,
+                 "the step of time to {} is uneven; rows are taken in order, as one step each");
+  repeated_.report(warnings, file, "the time {} is repeated or goes back; rows are taken in order");
+  unread_.report(warnings, file, "the time {} cannot be read; its row is taken in order");
+  if (now_.grid && now_.grid->ambiguous) {
+    warnings.push_back(
+        fmt::format("{}: dates such as {} could be read in two ways, and were read {} first", file,
+                    quote(last_stamp_),
+                    now_.grid->notation.kind == Notation::Kind::day_first ? "day" : "month"));
+  }
+}
+
+}  // namespace foreflow::table

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "framework/io/table/grid.hpp"
+#include "framework/io/table/tally.hpp"
+
+namespace foreflow::table {
+
+/// Where a table stands in time, and how it goes on.
+struct Moment {
+  /// The stamps of the next `count` rows; they are empty if the times are not understood.
+  [[nodiscard]] std::vector<std::string> stamps_ahead(std::size_t count) const;
+
+  std::optional<Grid> grid;
+  std::optional<Instant> instant;  ///< of the last row that had one
+  std::size_t rows_since = 0;
+  std::string model;  ///< a stamp to imitate
+};
+
+/// Follows the times of a table's rows.
+class Timeline {
+ public:
+  /// So many stamps are enough to find a grid from.
+  static constexpr std::size_t sample_size = 100;
+
+  struct Step {
+    std::size_t absent = 0;  ///< rows of the grid before this one
+    bool back = false;
+    bool far_back = false;  ///< more than a clock is put back
+  };
+
+  Timeline() = default;
+  /// `first` are stamps that will come again. With few of them, it goes on learning from the rest.
+  Timeline(std::span<const std::string> first, bool years);
+
+  Step advance(const std::string& stamp, int line);
+
+  [[nodiscard]] const Moment& moment() const { return now_; }
+  void report(std::vector<std::string>& warnings, const std::string& file) const;
+
+ private:
+  void survey(const std::string& stamp);
+  std::optional<Instant> read(const std::string& stamp);
+  std::size_t absent_before(double steps, const std::string& stamp, int line);
+
+  Moment now_;
+  std::string last_stamp_;
+  bool years_ = false;
+  std::size_t surveyed_ = 0;
+  std::vector<std::string> recent_;  ///< the first stamps, or a run that does not fit the grid
+  std::size_t rows_ = 0;
+  Tally absent_;
+  Tally shortened_;
+  Tally uneven_;
+  Tally repeated_;
+  Tally unread_;
+};
+
+}  // namespace foreflow::table

@@ -1,0 +1,210 @@
+"""Forecasts, their intervals and backtests."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ..support.program import CLIP, PROGRAM, ROOT, columns, foreflow, refusal, started, summary
+
+CASES = ROOT / "tests/fixtures/series"
+
+
+def write(values, name="in.csv"):
+    Path(name).write_text("x\n" + "".join(f"{value}\n" for value in values))
+    return name
+
+
+def forecast(path, ahead, *words):
+    """Prediction, lower and upper."""
+    return columns(foreflow("predict", path, "--ahead", ahead, *words).stdout).T[1:]
+
+
+def cycle(period, frames, noise=0.1, seed=1):
+    random = np.random.default_rng(seed)
+    clean = 10 + random.normal(size=period)[np.arange(frames) % period]
+    return clean, clean + noise * random.normal(size=frames)
+
+
+def test_daily_cycle_is_found_and_stays_above_zero():
+    prediction, lower, upper = forecast(CASES / "solar.csv", 96)
+    truth = 100 * np.maximum(0, np.sin(2 * np.pi * (np.arange(96) / 96 - 0.25)))
+    assert abs(prediction - truth).mean() < 1
+    assert lower.min() == 0 and (lower <= prediction).all() and (prediction <= upper).all()
+
+
+@pytest.mark.parametrize("period, frames", [(4, 24), (7, 70), (37, 400), (168, 1500)])
+def test_any_period_is_found_and_forecast_better_than_by_its_last_cycle(period, frames):
+    clean, noisy = cycle(period, frames + period)
+    error = abs(forecast(write(noisy[:frames]), period)[0] - clean[frames:]).mean()
+    assert error < abs(noisy[frames - period : frames] - clean[frames:]).mean()
+
+
+def test_given_period_is_used_before_it_could_be_found():
+    clean, noisy = cycle(3000, 7000, noise=0.01)
+    assert abs(forecast(write(noisy[:6900]), 100, "--period", 3000)[0] - clean[6900:]).mean() < 0.05
+
+
+def test_forecast_is_never_wild():
+    assert (
+        15
+        < forecast(CASES / "short.csv", 100)[0].min()
+        <= forecast(CASES / "short.csv", 100)[0].max()
+        < 60
+    )
+    np.testing.assert_allclose(forecast(CASES / "late_step.csv", 12)[0], 22.5, atol=2.8)
+    clean, noisy = cycle(12, 312)
+    noisy[[100, 290]] = 1e9
+    np.testing.assert_allclose(forecast(write(noisy[:300]), 12)[0], clean[300:], atol=0.3)
+
+
+@pytest.mark.parametrize("values", [[5] * 50, [0] * 50, [-3.5], [7, 7]])
+def test_constant_is_carried_on_exactly(values):
+    assert forecast(write(values), 3)[0].tolist() == [values[0]] * 3
+
+
+@pytest.mark.parametrize("predictor", ["nlms", "kalman", "lms", "rls", "prnn", "cern", "series"])
+def test_fed_back_forecast_stays_within_reach(predictor):
+    step = forecast(CASES / "late_step.csv", 200, "--with", predictor)
+    assert 19 < step[0].min() and step[0].max() < 26 and (step[1] < step[2]).all()
+    ramp = forecast(write(range(1000)), 200, "--with", predictor)[0]
+    assert 430 < ramp.min() and ramp.max() < 1460
+
+
+def test_sound_is_fed_back():
+    prediction = forecast(CLIP, "10ms", "--duration", 0.5)[0]
+    assert len(prediction) == 160 and 0 < abs(prediction).max() < 1
+
+
+@pytest.mark.parametrize("level", [0.8, 0.95])
+@pytest.mark.parametrize("kind", ["walk", "noise", "heavy"])
+def test_intervals_cover_what_they_say(kind, level):
+    random = np.random.default_rng(2)
+    steps = random.standard_t(3, 4000) if kind == "heavy" else random.normal(size=4000)
+    write(np.cumsum(steps) if kind == "walk" else steps)
+    result = summary("compare", "in.csv", "--ahead", 6, "--level", level)["metrics"]["forecaster"]
+    np.testing.assert_allclose(result["by_horizon"]["coverage"], level, atol=0.035)
+
+
+def test_backtest_agrees_with_numpy():
+    x = cycle(7, 200)[1]
+    rows = summary("compare", write(x), "--ahead", 10, "--with", "auto", "--with", "previous")[
+        "metrics"
+    ]
+    scale = abs(x[7:] - x[:-7]).mean()
+    for name, lag in [
+        ("naive", lambda h: h),
+        ("previous", lambda h: h),
+        ("seasonal_naive", lambda h: 7 * -(-h // 7)),
+    ]:
+        errors = [abs(x[99 + h :] - x[99 + h - lag(h) : -lag(h)]).mean() for h in range(1, 11)]
+        np.testing.assert_allclose(rows[name]["by_horizon"]["mae"], errors)
+        assert rows[name]["mase"] == pytest.approx(np.mean(errors) / scale)
+    assert rows["forecaster"]["mase"] < 0.85 * rows["seasonal_naive"]["mase"]
+    assert "too few" in refusal("compare", "in.csv", "--ahead", 200)
+
+
+def test_tuning_aims_at_the_backtest():
+    write(cycle(7, 150, noise=1)[1])
+    text = foreflow(
+        "tune", "auto", "in.csv", "--ahead", 7, "--budget", 12, "-o", "best.yaml"
+    ).stdout.decode()
+    before, after = map(float, text.split("tuned on")[1].split()[:2])
+    assert "mean mase" in text and after <= before
+    assert len(forecast("in.csv", 3, "--with", "best.yaml")[0]) == 3
+
+
+def test_each_row_gets_the_forecast_of_the_rows_so_far():
+    x = cycle(5, 130)[1]
+    x[[60, 129]] = np.nan
+    every = columns(foreflow("predict", write(x), "--ahead", 3, "--each-row").stdout).reshape(
+        130, 3, 4
+    )
+    for rows in (3, 17, 61, 110, 130):
+        np.testing.assert_array_equal(every[rows - 1].T[1:], forecast(write(x[:rows]), 3))
+
+
+def test_pipe_is_answered_row_by_row():
+    with started(
+        PROGRAM,
+        "predict",
+        "-",
+        "--ahead",
+        2,
+        "--each-row",
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as run:
+        run.stdin.write(b"day,x\n")
+        for day in range(1, 6):
+            run.stdin.write(f"2024-01-0{day},{day}\n".encode())
+            run.stdin.flush()
+            lines = [run.stdout.readline() for _ in range(3 if day == 1 else 2)]
+        assert lines[1].endswith(b",2024-01-07\n") and round(float(lines[1].split(b",")[1])) == 7
+
+
+def test_state_carries_a_forecaster_on():
+    x = cycle(12, 200)[1]
+    forecast(write(x[:77]), 12, "--save-state", "state")
+    np.testing.assert_array_equal(
+        forecast(write(x[77:]), 12, "--load-state", "state"), forecast(write(x), 12)
+    )
+    foreflow("predict", write(x[:77]), "--save-state", "state")
+    np.testing.assert_array_equal(
+        forecast(write(x[77:]), 12, "--load-state", "state")[0],
+        forecast(write(x), 12, "--with", "series")[0],
+    )
+
+
+@pytest.mark.parametrize("predictor", ["auto", "rls"])
+def test_columns_are_forecast_apart(predictor):
+    a, b = cycle(4, 60)[1], 1000 * cycle(6, 60)[1]
+    Path("two.csv").write_text("a,b\n" + "".join(f"{p},{q}\n" for p, q in zip(a, b)))
+    both = forecast("two.csv", 5, "--column", "a", "--column", "b", "--with", predictor)
+    np.testing.assert_array_equal(both[1::2], forecast(write(b), 5, "--with", predictor))
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("--ahead 0", "from 1 to"),
+        ("--ahead 2.5", "whole number"),
+        ("--ahead 3m", "is no length"),
+        ("--ahead 1e9", "from 1 to"),
+        ("--period 12", "add --ahead"),
+        ("--with forecaster", "say how far with --ahead"),
+        ("--ahead 2 --each-row --with rls", "needs a forecaster"),
+    ],
+)
+def test_unclear_request_is_refused(words, message):
+    assert message in refusal("predict", write([1, 2, 3]), *words.split())
+
+
+@pytest.mark.parametrize("words", [[], ["--with", "rls"]])
+@pytest.mark.parametrize("values", [[], ["NA", "NA"]])
+def test_nothing_is_forecast_from_nothing(values, words):
+    assert "no values" in refusal("predict", write(values), "--ahead", 2, "-o", "out.csv", *words)
+    assert not Path("out.csv").exists()
+
+
+def shocks():
+    t = np.arange(1200)
+    tone = np.sin(t / 5) + 0.05 * np.random.default_rng(1).normal(size=1200)
+    yield from (tone + 1e6 * (t == 600), tone + 1e6 * (t >= 600), tone + 1e4 * (t // 200))
+    yield from (np.where((t > 300) & (t < 1000), fill, tone + t) for fill in (np.nan, 300))
+
+
+def test_auto_keeps_up_with_the_previous_value_through_shocks():
+    paths = [write(x, f"{n}.csv") for n, x in enumerate(shocks())] + sorted(CASES.glob("*.csv"))
+    for entry in summary("compare", *paths, "--with", "auto")["inputs"]:
+        assert (
+            entry["metrics"]["auto"]["gain_db"] > entry["metrics"]["previous"]["gain_db"] - 1
+        ), entry["input"]
+
+
+def test_auto_gains_from_a_long_cycle():
+    rows = summary("compare", write(cycle(150, 2000)[1]), "--with", "auto", "--skip", 1000)[
+        "metrics"
+    ]
+    assert rows["auto"]["mse"] < 1.5 * 0.1**2
