@@ -26,7 +26,7 @@ std::vector<std::pair<std::string, std::size_t>> listed(const std::vector<Proces
 /// A library graph that is no predictor, under its own name and with its own ports.
 std::optional<Description> wrapped_library_graph(const std::string& type, const Value& settings) {
   const auto inner = jobs::library_graph(type);
-  if (!inner || inner->inputs.size() <= 1) return std::nullopt;
+  if (!inner || (inner->inputs.size() <= 1 && !inner->outputs.find("cause"))) return std::nullopt;
   Description graph;
   Value& node = graph.nodes.set(type, settings);
   node.set("type", type);

@@ -1,11 +1,11 @@
-description: Flags the rows of a table that a predictor did not see coming.
+description: Flags the first row of each anomaly in a table.
 params:
-  input: ../../data/tanks.csv
-  column: faulty_level
+  input: ../../data/machine.csv
+  column: []  # needed only where the table has several
+  sensitivity: 1
   output: anomalies.csv
 nodes:
-  series:    {type: csv_in, path: $input, column: $column}
-  predictor: {type: auto, in: series}
-  flag:      {type: anomaly, in: predictor.error, threshold: 6}
-  table:     {type: csv_out, in: [series, predictor, flag.score, flag], path: $output,
-              names: [value, prediction, score, flag], time_from: series}
+  series: {type: csv_in, path: $input, column: $column}
+  alarms: {type: detector, in: series, sensitivity: $sensitivity}
+  table:  {type: csv_out, in: [series, alarms.prediction, alarms.score, alarms], path: $output,
+           names: [value, prediction, score, flag], time_from: series}

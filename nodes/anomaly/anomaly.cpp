@@ -66,7 +66,7 @@ class Anomaly final : public Phased<Anomaly> {
 };
 
 const Registration<Anomaly> registration{
-    "anomaly", "Coding and detection",
+    "anomaly", "Detection",
     "Flags frames whose prediction error is unusually large, and reports how many as `flagged`."};
 
 }  // namespace

@@ -1,6 +1,7 @@
 """Streaming adaptive prediction: NumPy arrays through the foreflow engine."""
 
 from . import _engine
+from ._detect import Detection, detect
 from ._engine import Failure, Refusal
 from ._forecast import Forecast, backtest, forecast
 from ._functions import compare, predict
@@ -9,12 +10,12 @@ from ._plugins import load_plugin
 from ._sweep import sweep
 
 __all__ = [
-    "Failure",
+    "Detection", "Failure",
     "Forecast",
     "Graph",
     "Refusal",
     "backtest",
-    "compare",
+    "compare", "detect",
     "forecast",
     "load_plugin",
     "predict",

@@ -3,6 +3,7 @@
 from typing import Any, Optional
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _engine
 from ._values import Signal, samples
@@ -30,7 +31,7 @@ class Series:
         self.frames = np.full((self._places.max(initial=-1) + 1, *values.shape[1:]), np.nan)
         self.frames[self._places] = values
 
-    def by_row(self, result: Signal) -> Any:
+    def by_row(self, result: NDArray[Any]) -> Any:
         """A result for each frame, as one for each row of `x`."""
         if self._labelled is None:
             return result
@@ -42,7 +43,7 @@ class Series:
             return result
         return self._like(result, self._index_ahead(len(result)))
 
-    def _like(self, values: Signal, index: Any) -> Any:
+    def _like(self, values: NDArray[Any], index: Any) -> Any:
         x = self._labelled
         assert x is not None
         labels = {"name": x.name} if x.ndim == 1 else {"columns": x.columns}

@@ -33,6 +33,7 @@ Timeline::Timeline(std::span<const std::string> first, bool years)
     : now_{.grid = Grid::of(first, years)}, years_(years), surveyed_(first.size()) {}
 
 Timeline::Step Timeline::advance(const std::string& stamp, int line) {
+  now_.stamp = stamp;
   survey(stamp);
   const std::optional<Instant> instant = read(stamp);
   const auto rows_between =

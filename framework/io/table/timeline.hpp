@@ -13,6 +13,7 @@ struct Moment {
   std::optional<Grid> grid;
   std::optional<Instant> instant;  ///< of the last row that had one
   std::size_t rows_since = 0;
+  std::string stamp;  ///< of the last row
   std::string model;  ///< a stamp to imitate
 };
 

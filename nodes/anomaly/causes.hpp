@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace foreflow {
+
+struct Cause {
+  std::string_view name;
+  std::string_view words;
+};
+
+/// In a stream, a cause is its place here, from 1.
+inline constexpr auto causes = std::to_array<Cause>({
+    {"spike", "far from what was expected"},
+    {"level", "unusually high or low"},
+    {"spread", "the spread has changed"},
+    {"shape", "a shape not seen before"},
+    {"stuck", "stuck at one value"},
+});
+
+}  // namespace foreflow

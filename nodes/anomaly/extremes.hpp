@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cmath>
+
+#include "framework/learn/ring.hpp"
+
+namespace foreflow {
+
+/// How high a measure has lately gone, from the maxima of blocks of it, as in extreme value theory
+/// (Gumbel, 1958). Its constants were searched on the tuning files of docs/anomalies.md, and on
+/// white noise.
+class Extremes {
+ public:
+  static constexpr std::size_t block = 32;
+
+  Extremes() = default;
+  /// `window` is how many frames one value of the measure takes in.
+  Extremes(std::size_t memory, std::size_t window, double margin);
+
+  void add(double value);
+  /// How far `value` is above the usual one, over how far is unusual, which is at least `floor`. It
+  /// is 0 until there have been two blocks.
+  [[nodiscard]] double score(double value, double floor) const;
+
+  void state(Archive& archive);
+
+ private:
+  void rank();
+
+  double window_ = 1;
+  double margin_ = 1;
+  dsp::Ring maxima_;
+  dsp::Ring means_;
+  std::vector<double> sorted_;
+  double maximum_ = -HUGE_VAL;  ///< of the present block
+  double sum_ = 0;
+  std::size_t count_ = 0;
+
+  // These follow from the blocks. All but the first are distances above it.
+  double usual_ = 0;
+  double record_ = 0;
+  double credible_ = 0;  ///< A record above this was itself an anomaly, and sets no standard.
+  double chance_ = 0;    ///< what Gaussian noise could reach
+};
+
+}  // namespace foreflow
