@@ -34,7 +34,7 @@ struct Arguments {
   bool each_row = false;
   bool residual = false;
   double sensitivity = 1;
-  std::string rows;  ///< the `-o` of `detect`, which has no default
+  std::string rows;                 ///< the `-o` of `detect`, which has no default
   std::vector<std::string> ranges;  ///< the axes of a sweep or the knobs of a search
   std::string figure;
   std::size_t budget = 100;

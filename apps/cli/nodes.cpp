@@ -11,7 +11,7 @@ namespace {
 std::vector<std::pair<std::string, std::vector<const NodeType*>>> groups() {
   std::vector<std::pair<std::string, std::vector<const NodeType*>>> groups;
   for (const char* name : {"Sources", "Arithmetic", "Predictors", "Expanders", "Combiners",
-                           "Forecasting", "Detection", "Coding and detection", "Sinks"}) {
+                           "Forecasting", "Detection", "Coding", "Sinks"}) {
     groups.push_back({name, {}});
   }
   for (const auto& [name, type] : catalog().types) {

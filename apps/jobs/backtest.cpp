@@ -9,10 +9,10 @@ namespace {
 std::size_t period_of(std::span<const double> values, const ForecastPlan& plan,
                       const LoadOptions& options) {
   Description graph;
-  graph.input("in").node("steady", "jumps", {{"in", "in"}}).output("out", "seasons");
+  graph.input("in").output("out", "seasons");
   Value& seasons = graph.nodes.set("seasons", plan.period_settings());
   seasons.set("type", "seasons");
-  seasons.set("in", "steady");
+  seasons.set("in", "in");
   std::vector<double> periods(2 * values.size());
   Processor(graph, options).process(values, periods);
   return static_cast<std::size_t>(periods[periods.size() - 2]);

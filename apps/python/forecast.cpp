@@ -9,14 +9,15 @@ using Traces = std::map<std::string, std::vector<double>>;
 
 /// The places in time of a series' rows, from its index as text.
 struct Times {
-  explicit Times(std::vector<std::string> stamps) {
+  Times(std::vector<std::string> stamps, bool years) {
+    const auto after_year = years ? table::YearPart::month : table::YearPart::no_year;
     const auto sample = [&] {
       return std::span(stamps).first(std::min(stamps.size(), table::Timeline::sample_size));
     };
-    const auto grid = table::Grid::of(sample(), false);
+    const auto grid = table::Grid::of(sample(), after_year);
     const bool descending = grid && grid->descending;
     if (descending) std::ranges::reverse(stamps);
-    timeline = table::Timeline(sample(), false);
+    timeline = table::Timeline(sample(), after_year);
     for (const std::string& stamp : stamps) {
       const table::Timeline::Step step = timeline.advance(stamp, 0);
       if (step.far_back)
@@ -85,7 +86,7 @@ auto backtest(const Samples& signal, const std::vector<std::string>& with,
 
 void bind_forecasts(py::module_& module) {
   py::class_<Times>(module, "Times")
-      .def(py::init<std::vector<std::string>>())
+      .def(py::init<std::vector<std::string>, bool>())
       .def_readonly("places", &Times::places)
       .def("ahead", [](const Times& times, std::size_t count) {
         return times.timeline.moment().stamps_ahead(count);

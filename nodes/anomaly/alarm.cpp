@@ -10,19 +10,23 @@ namespace {
 class Alarm final : public Phased<Alarm> {
  public:
   void check() const override {
-    if (windows.given() && windows->size() != in.width()) refuse(windows.where(), "'windows' needs one number for each score");
-    if (names.given() && names->size() != in.width()) refuse(names.where(), "'causes' needs one word for each score");
+    if (windows.given() && windows->size() != in.width())
+      refuse(windows.where(), "'windows' needs one number for each score");
+    if (names.given() && names->size() != in.width())
+      refuse(names.where(), "'causes' needs one word for each score");
     std::vector<std::string> known;
     for (const Cause& one : causes) known.emplace_back(one.name);
     for (const std::string& name : *names) {
-      if (std::ranges::count(known, name) == 0) refuse(names.where(), "{} is no cause; {}", quote(name), suggest(name, known));
+      if (std::ranges::count(known, name) == 0)
+        refuse(names.where(), "{} is no cause; {}", quote(name), suggest(name, known));
     }
   }
 
   void prepare() override {
     codes_.assign(in.width(), 1);
     for (std::size_t i = 0; i < names->size(); ++i)
-      codes_[i] = static_cast<double>(std::ranges::find(causes, (*names)[i], &Cause::name) - causes.begin() + 1);
+      codes_[i] = static_cast<double>(std::ranges::find(causes, (*names)[i], &Cause::name) -
+                                      causes.begin() + 1);
     now_ = {};
     flagged_ = 0;
   }
@@ -39,40 +43,64 @@ class Alarm final : public Phased<Alarm> {
 
     // Soon after an alarm it takes more to raise another. The factor was searched on the tuning
     // files of docs/anomalies.md.
-    const double bar = 1 + (0.8 * std::max(0.0, 1 - (now_.since_alarm / static_cast<double>(wary))));
+    const double bar =
+        1 + (0.4 * std::max(0.0, 1 - (now_.since_alarm / static_cast<double>(wary))));
     const auto rest = static_cast<double>(quiet);
     const bool was_open = is_open();
-    const bool fresh = was_open && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest && gain * scores.front() > bar;
-    const bool raised = fresh || (!was_open && highest > bar);
-    if (raised) begin(scores, bar / gain);
+    // A score whose window reaches back to the last alarm may still be about that.
+    std::size_t culprit = 0;
+    while (culprit < scores.size() &&
+           !(gain * scores[culprit] > bar && now_.since_alarm > 2 * window(culprit)))
+      ++culprit;
+    const bool fresh = culprit == 0 && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest;
+    const bool raised = was_open ? fresh : culprit < scores.size();
+    if (raised) begin(culprit);
+    const bool routine = now_.cause == 0;
     if (raised || was_open) extend(scores, 1 / gain);
     if (gain * scores.front() > 1) now_.since_first = 0;
 
-    out[n][0] = raised ? 1 : 0;
+    out[n][0] = raised && !routine ? 1 : 0;
+    flagged_ += out[n][0];
     cause[n][0] = is_open() ? now_.cause : 0;
-    length[n][0] = is_open() ? now_.length : 0;
+    length[n][0] = is_open() && !routine ? now_.length : 0;
   }
 
   void state(Archive& archive) override {
     archive("since_alarm", now_.since_alarm);
     archive("since_high", now_.since_high);
     archive("since_first", now_.since_first);
+    archive("ages", now_.ages);
     archive("cause", now_.cause);
     archive("length", now_.length);
   }
   void report(Report& report) override { report.figures["flagged"] = flagged_; }
 
  private:
+  static constexpr double never = 1e15;     // frames ago
   static constexpr double least_calm = 10;  // frames with no high score, before an episode is over
 
-  [[nodiscard]] bool is_open() const { return now_.since_alarm <= static_cast<double>(quiet) || now_.since_high <= least_calm; }
+  [[nodiscard]] bool is_open() const {
+    return now_.since_alarm <= static_cast<double>(quiet) || now_.since_high <= least_calm;
+  }
 
-  void begin(std::span<const double> scores, double bar) {
-    const auto first = std::ranges::find_if(scores, [bar](double one) { return one >= bar; });
-    now_.cause = codes_[first == scores.end() ? 0 : first - scores.begin()];
-    now_.since_alarm = 0;
+  [[nodiscard]] double window(std::size_t i) const { return windows.given() ? (*windows)[i] : 1; }
+
+  void begin(std::size_t culprit) {
+    for (double& age : now_.ages) age += now_.since_alarm;
+    now_.cause = is_routine() ? 0 : codes_[culprit];
+    std::shift_right(now_.ages.begin(), now_.ages.end(), 1);
+    now_.ages.front() = now_.since_alarm = 0;
     now_.length = 1;
-    flagged_ += 1;
+  }
+
+  /// The fourth episode at even intervals, such as a nightly job, is no news.
+  [[nodiscard]] bool is_routine() const {
+    const auto began = [&](double age) {
+      return std::ranges::any_of(
+          now_.ages, [age](double other) { return std::abs(other - age) <= 1 + (age / 500); });
+    };
+    return std::ranges::any_of(
+        now_.ages, [&](double age) { return age < never && began(2 * age) && began(3 * age); });
   }
 
   /// A score stays high for a window after what raised it.
@@ -80,34 +108,53 @@ class Alarm final : public Phased<Alarm> {
     for (std::size_t i = 0; i < scores.size(); ++i) {
       if (!(scores[i] > bar)) continue;
       now_.since_high = 0;
-      now_.length = std::max(now_.length, now_.since_alarm + 2 - (windows.given() ? (*windows)[i] : 1));
+      now_.length = std::max(now_.length, now_.since_alarm + 2 - window(i));
     }
   }
 
-  Input in{this, "in", "A list of scores, each above 1 when something is amiss. Only the first can raise an alarm within a long episode."};
+  Input in{this, "in",
+           "A list of scores, each above 1 when something is amiss. Only the first can raise an "
+           "alarm within a long episode."};
   Output out{this, "out", "1 on the first frame of an episode, else 0.", 1};
   Output score{this, "score", "The highest score, times the root of `sensitivity`.", 1};
-  Output cause{this, "cause", "During an episode, the cause of the first score that was high at its start, from 1 for `spike`; else 0.", 1};
-  Output length{this, "length", "During an episode, for how many frames it is known to have lasted; else 0.", 1};
-  Number sensitivity{this, "sensitivity", "Above 1 it finds more, and below 1 less.", {.preset = "1", .min = 0.01, .max = 100, .live = true}};
-  Texts names{this, "causes", "What each score stands for: `spike`, `level`, `spread`, `shape` or `stuck`."};
-  Numbers windows{this, "windows", "How many frames each score takes in. By default, 1.", {.min = 1, .max = 1e6}};
+  Output cause{this, "cause",
+               "During an episode, the cause of the first score that was high at its start, from 1 "
+               "for `spike`; else 0.",
+               1};
+  Output length{this, "length",
+                "During an episode, for how many frames it is known to have lasted; else 0.", 1};
+  Number sensitivity{this,
+                     "sensitivity",
+                     "Above 1 it finds more, and below 1 less.",
+                     {.preset = "1", .min = 0.01, .max = 100, .live = true}};
+  Texts names{this, "causes",
+              "What each score stands for: `spike`, `level`, `spread`, `shape` or `stuck`."};
+  Numbers windows{this,
+                  "windows",
+                  "How many frames each score takes in. By default, 1.",
+                  {.min = 1, .max = 1e6}};
   Length quiet{this, "quiet", "An episode lasts at least this long.", {.preset = "24", .min = 1}};
-  Length wary{this, "wary", "For this long after an alarm, it takes a higher score to raise another.", {.preset = "300", .min = 1}};
+  Length wary{this,
+              "wary",
+              "For this long after an alarm, it takes a higher score to raise another.",
+              {.preset = "300", .min = 1}};
 
   std::vector<double> codes_;
   struct {
-    double since_alarm = 1e18;
-    double since_high = 1e18;
-    double since_first = 1e18;  ///< since the first score was high
-    double cause = 0;
+    double since_alarm = never;
+    double since_high = never;
+    double since_first = never;  ///< since the first score was high
+    std::array<double, 8> ages{never, never, never, never,
+                               never, never, never, never};  ///< of episodes, at the last one
+    double cause = 0;                                        ///< 0 for a routine episode
     double length = 0;
   } now_;
   double flagged_ = 0;
 };
 
 const Registration<Alarm> registration{
-    "alarm", "Detection", "Raises one alarm for each episode of high scores, and reports how many as `flagged`."};
+    "alarm", "Detection",
+    "Raises one alarm for each episode of high scores, and reports how many as `flagged`."};
 
 }  // namespace
 }  // namespace foreflow

@@ -14,7 +14,8 @@ class EventsOut final : public FileSink {
 
   void check() const override {
     for (const Input* port : {&cause, &length, &value, &prediction}) require_same_width(*port, in);
-    if (names.given() && names->size() != in.width()) refuse(names.where(), "'names' needs one name for each channel");
+    if (names.given() && names->size() != in.width())
+      refuse(names.where(), "'names' needs one name for each channel");
   }
   void prepare() override {
     labels_ = table::Labels::of(time_from, *context.environment);
@@ -58,16 +59,21 @@ class EventsOut final : public FileSink {
   }
 
   [[nodiscard]] std::string time_of(const table::Labels::Entry& entry) const {
-    if (time_from.given() && entry.moment && !entry.moment->stamp.empty()) return plain(entry.moment->stamp);
-    if (context.rate > 0) return fmt::format("{:.4f} s", static_cast<double>(rows_ - 1) / context.rate);
+    if (time_from.given() && entry.moment && !entry.moment->stamp.empty())
+      return plain(entry.moment->stamp);
+    if (context.rate > 0)
+      return fmt::format("{:.4f} s", static_cast<double>(rows_ - 1) / context.rate);
     return fmt::format("row {}", rows_);
   }
 
   /// A stream's reader cannot wait for the event to end.
   void raise(std::size_t n, std::size_t c, const table::Labels::Entry& entry) {
-    const auto code = static_cast<std::size_t>(std::clamp(std::fmax(cause[n][c], 1), 1.0, static_cast<double>(causes.size())));
-    const std::string column = in.width() == 1 ? "" : (names.given() ? plain((*names)[c]) : std::to_string(c + 1)) + ": ";
-    open_[c] = {time_of(entry), fmt::format("{:>11.6g}  {:>11.6g}  {}{}", value[n][c], prediction[n][c], column, causes.at(code - 1).words)};
+    const auto code = static_cast<std::size_t>(
+        std::clamp(std::fmax(cause[n][c], 1), 1.0, static_cast<double>(causes.size())));
+    const std::string column =
+        in.width() == 1 ? "" : (names.given() ? plain((*names)[c]) : std::to_string(c + 1)) + ": ";
+    open_[c] = {time_of(entry), fmt::format("{:>11.6g}  {:>11.6g}  {}{}", value[n][c],
+                                            prediction[n][c], column, causes.at(code - 1).words)};
     if (is_stream()) write_line(open_[c].when, "began", open_[c].what);
   }
 
@@ -75,14 +81,16 @@ class EventsOut final : public FileSink {
   void close(std::size_t c, std::string_view mark) {
     const Event event = std::exchange(open_[c], {});
     if (event.when.empty() || (is_stream() && event.length <= 1)) return;
-    write_line(event.when, fmt::format("{}{}", event.length, event.length > 1 ? mark : ""), event.what);
+    write_line(event.when, fmt::format("{}{}", event.length, event.length > 1 ? mark : ""),
+               event.what);
   }
 
   void write_line(const std::string& when, std::string_view lasted, const std::string& what) {
     std::string text;
     if (width_ == 0) {
       width_ = std::max<std::size_t>(when.size(), 12);
-      text = fmt::format("{:<{}}  {:>6}  {:>11}  {:>11}  why\n", "when", width_, "rows", "value", "expected");
+      text = fmt::format("{:<{}}  {:>6}  {:>11}  {:>11}  why\n", "when", width_, "rows", "value",
+                         "expected");
     }
     opened().write(text + fmt::format("{:<{}}  {:>6}  {}\n", when, width_, lasted, what));
   }
@@ -102,7 +110,8 @@ class EventsOut final : public FileSink {
 };
 
 const Registration<EventsOut> registration{
-    "events_out", "Sinks", "Lists alarms for people to read: when, for how long, the value, what was expected, and why."};
+    "events_out", "Sinks",
+    "Lists alarms for people to read: when, for how long, the value, what was expected, and why."};
 
 }  // namespace
 }  // namespace foreflow

@@ -14,21 +14,22 @@ class Extremes {
   static constexpr std::size_t block = 32;
 
   Extremes() = default;
-  /// `window` is how many frames one value of the measure takes in.
-  Extremes(std::size_t memory, std::size_t window, double margin);
+  /// The arguments are those of the node `unusual`.
+  Extremes(std::size_t memory, std::size_t window, double margin, std::size_t rank);
 
   void add(double value);
-  /// How far `value` is above the usual one, over how far is unusual, which is at least `floor`. It
-  /// is 0 until there have been two blocks.
+  /// How far `value` is above the usual one, over how far is unusual, which is at least `floor`.
   [[nodiscard]] double score(double value, double floor) const;
 
   void state(Archive& archive);
 
  private:
-  void rank();
+  void summarise();
+  [[nodiscard]] double early_score(double value, double floor) const;
 
   double window_ = 1;
   double margin_ = 1;
+  std::size_t rank_ = 1;
   dsp::Ring maxima_;
   dsp::Ring means_;
   std::vector<double> sorted_;

@@ -29,11 +29,13 @@ class Novelty final : public Phased<Novelty> {
     newest_ = newest_ == 0 ? length() - 1 : newest_ - 1;
     past_[newest_] = past_[newest_ + length()] = in[n][0];
     seen_ = std::min(seen_ + 1, length());
-    vectorised([&, k = *window, count = distances_.size(), past = &past_[newest_], distances = distances_.data()] {
+    vectorised([&, k = *window, count = distances_.size(), past = &past_[newest_],
+                distances = distances_.data()] {
       if (newest_ == 0) {  // Rounding errors would otherwise pile up.
         std::fill_n(distances, count, 0);
         for (std::size_t age = 0; age < k; ++age) {
-          for (std::size_t i = 0; i < count; ++i) distances[i] += std::abs(past[age] - past[age + k + i]);
+          for (std::size_t i = 0; i < count; ++i)
+            distances[i] += std::abs(past[age] - past[age + k + i]);
         }
       } else {
         const double entering = past[0];
@@ -41,7 +43,8 @@ class Novelty final : public Phased<Novelty> {
         for (std::size_t i = 0; i < count; ++i)
           distances[i] += std::abs(entering - past[k + i]) - std::abs(leaving - past[(2 * k) + i]);
       }
-      if (seen_ > (2 * k) + least_windows) out[n][0] = std::max(0.0, nearest(seen_ + 1 - (2 * k))) / static_cast<double>(k);
+      if (seen_ > (2 * k) + least_windows)
+        out[n][0] = std::max(0.0, nearest(seen_ + 1 - (2 * k))) / static_cast<double>(k);
     });
   }
 
@@ -64,7 +67,8 @@ class Novelty final : public Phased<Novelty> {
     least.fill(HUGE_VAL);
     std::size_t i = 0;
     for (; i + lanes <= count; i += lanes) {
-      for (std::size_t j = 0; j < lanes; ++j) least[j] = distances_[i + j] < least[j] ? distances_[i + j] : least[j];
+      for (std::size_t j = 0; j < lanes; ++j)
+        least[j] = distances_[i + j] < least[j] ? distances_[i + j] : least[j];
     }
     for (; i < count; ++i) least[0] = std::min(least[0], distances_[i]);
     return std::ranges::min(least);
@@ -72,8 +76,10 @@ class Novelty final : public Phased<Novelty> {
 
   Input in{this, "in", "A series; one channel. Missing values are passed over."};
   Output out{this, "out", "The mean absolute difference; missing at first.", 1};
-  Length window{this, "window", "How many frames are compared.", {.preset = "8", .min = 1, .max = 1e5}};
-  Length memory{this, "memory", "How far back it looks.", {.preset = "2048", .min = 64, .max = 1e7}};
+  Length window{
+      this, "window", "How many frames are compared.", {.preset = "8", .min = 1, .max = 1e5}};
+  Length memory{
+      this, "memory", "How far back it looks.", {.preset = "2048", .min = 64, .max = 1e7}};
 
   std::vector<double> distances_;  ///< to the window that ended `window + i` frames ago
   std::vector<double> past_;       ///< a ring, held twice so that it can be read straight through
@@ -82,7 +88,8 @@ class Novelty final : public Phased<Novelty> {
 };
 
 const Registration<Novelty> registration{
-    "novelty", "Detection", "Measures how unlike the last few frames are to the most similar earlier stretch."};
+    "novelty", "Detection",
+    "Measures how unlike the last few frames are to the most similar earlier stretch."};
 
 }  // namespace
 }  // namespace foreflow

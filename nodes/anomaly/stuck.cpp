@@ -47,8 +47,12 @@ class Stuck final : public Phased<Stuck> {
   }
 
   Input in{this, "in", "A series; one channel."};
-  Output out{this, "out", "A score, which is above 1 once the value has stood still for unusually long.", 1};
-  Length memory{this, "memory", "For how many changes a long run is remembered.", {.preset = "6400", .min = 128, .max = 1e8}};
+  Output out{this, "out",
+             "A score, which is above 1 once the value has stood still for unusually long.", 1};
+  Length memory{this,
+                "memory",
+                "For how many changes a long run is remembered.",
+                {.preset = "6400", .min = 128, .max = 1e8}};
 
   struct {
     double last = missing;
@@ -58,7 +62,9 @@ class Stuck final : public Phased<Stuck> {
   } now_;
 };
 
-const Registration<Stuck> registration{"stuck", "Detection", "Scores how long a series has repeated one value, against its earlier runs."};
+const Registration<Stuck> registration{
+    "stuck", "Detection",
+    "Scores how long a series has repeated one value, against its earlier runs."};
 
 }  // namespace
 }  // namespace foreflow

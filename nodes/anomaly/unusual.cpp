@@ -11,10 +11,12 @@ class Unusual final : public Phased<Unusual> {
     require_one_channel(in);
     require_one_channel(series);
   }
-  [[nodiscard]] Demand demand() const override { return {250, static_cast<double>((2 * window) + (memory / 4))}; }
+  [[nodiscard]] Demand demand() const override {
+    return {250, static_cast<double>((2 * window) + (memory / 4))};
+  }
 
   void prepare() override {
-    sides_.fill(Extremes(memory, window, margin));
+    sides_.fill(Extremes(memory, window, margin, rank));
     inputs_ = dsp::Ring(window + 1);
     measures_ = dsp::Ring(window + 1);
     mean_ = {};
@@ -36,7 +38,9 @@ class Unusual final : public Phased<Unusual> {
     for (std::size_t side = 0; side < (two_sided ? 2 : 1); ++side) {
       const double sign = side == 0 ? 1 : -1;
       if (measures_.size() > window) sides_[side].add(sign * measures_[window]);
-      if (muted_ == 0) out[n][0] = std::max(out[n][0], std::min(sides_[side].score(sign * measure, floor()), most));
+      if (muted_ == 0 && gap_ == 0)
+        out[n][0] =
+            std::max(out[n][0], std::min(sides_[side].score(sign * measure, floor()), most));
     }
     extent_.add(value);
   }
@@ -57,11 +61,12 @@ class Unusual final : public Phased<Unusual> {
   static constexpr std::size_t long_gap = 4;
   static constexpr double most = 1000;  // The score of a spike on a constant would be boundless.
 
-  /// Nothing is flagged while a window reaches across a long gap.
+  /// A guess may stand in through a short gap. Nothing is flagged while a window reaches across a
+  /// long one.
   bool is_ready(double value) {
     if (is_missing(value)) {
       gap_ = std::min(gap_ + 1, long_gap);
-      return false;
+      return gap_ < long_gap && seen_ == settling;
     }
     if (std::exchange(gap_, 0) == long_gap) muted_ = window + long_gap;
     muted_ -= muted_ > 0 ? 1 : 0;
@@ -78,11 +83,24 @@ class Unusual final : public Phased<Unusual> {
   Input in{this, "in", "A measure of the series, such as its value or a predictor's error."};
   Input series{this, "series", "The series itself, for its range and its gaps."};
   Output out{this, "out", "A score, which is above 1 for what is unusual.", 1};
-  Choice of{this, "of", "What is judged: the input's mean over the window, the mean of its size, or the input as it is, if it is a distance between such windows.",
+  Choice of{this,
+            "of",
+            "What is judged: the input's mean over the window, the mean of its size, or the input "
+            "as it is, if it is a distance between such windows.",
             {"value", "size", "distance"}};
-  Length window{this, "window", "How many frames it takes in.", {.preset = "1", .min = 1, .max = 1e6}};
-  Number margin{this, "margin", "By this factor it must pass the record, as measured from what is usual.", {.preset = "1.1", .min = 0.1, .max = 100}};
-  Length memory{this, "memory", "For how long records stand.", {.preset = "6400", .min = 128, .max = 1e8}};
+  Length window{
+      this, "window", "How many frames it takes in.", {.preset = "1", .min = 1, .max = 1e6}};
+  Number margin{this,
+                "margin",
+                "By this factor it must pass the record, as measured from what is usual.",
+                {.preset = "1.1", .min = 0.1, .max = 100}};
+  Count rank{this,
+             "rank",
+             "Over 3.4 times the peak of this rank is unusual even below the record. Each 32 "
+             "frames have one peak.",
+             {.preset = "20", .min = 1, .max = 1e6}};
+  Length memory{
+      this, "memory", "For how long records stand.", {.preset = "6400", .min = 128, .max = 1e8}};
 
   std::array<Extremes, 2> sides_;  ///< above and below
   dsp::Ring inputs_;
@@ -95,7 +113,9 @@ class Unusual final : public Phased<Unusual> {
 };
 
 const Registration<Unusual> registration{
-    "unusual", "Detection", "Scores a measure against its own earlier extremes, so that it needs no scale. One wild value does not blind it."};
+    "unusual", "Detection",
+    "Scores a measure against its own earlier extremes, so that it needs no scale. One wild value "
+    "does not blind it."};
 
 }  // namespace
 }  // namespace foreflow

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "framework/learn/extent.hpp"
 #include "framework/learn/gap_guard.hpp"
 #include "framework/node/catalog.hpp"
-#include "framework/learn/extent.hpp"
 
 namespace foreflow {
 namespace {
@@ -26,14 +26,13 @@ class Restrain final : public Phased<Restrain> {
   void predict(std::size_t n) {
     double& prediction = out[n][0] = base[n][0];
     guard_.limit(&prediction);
-    if (is_missing(last_[0]) || is_missing(last_[1])) return;
+    if (is_missing(last_[0]) || steps_.high() < 0) return;
     // One step may be a jump. Two are a trend, which may carry on past any earlier value.
-    const double latest = std::abs(last_[0] - last_[1]);
+    const double latest = std::fmax(std::abs(last_[0] - last_[1]), 0);
     const double pace = 2 * std::fmin(latest, std::abs(last_[1] - last_[2]));
     const double step = std::max(steps_.high(), pace);
     const double low = std::max(values_.low() - pace, last_[0] - step);
-    const double high =
-        std::min(values_.high() + pace, last_[0] + step);
+    const double high = std::min(values_.high() + pace, last_[0] + step);
     prediction = std::min(std::max(prediction, low), high);
   }
 
@@ -51,7 +50,6 @@ class Restrain final : public Phased<Restrain> {
     archive.part("values", values_);
     archive.part("steps", steps_);
     archive("last", last_);
-    
   }
 
   [[nodiscard]] std::optional<Claim> claim() const override {
@@ -73,7 +71,6 @@ class Restrain final : public Phased<Restrain> {
   dsp::Extent values_;
   dsp::Extent steps_;
   std::array<double, 3> last_{};
-  
 };
 
 const Registration<Restrain> registration{"restrain", "Combiners",

@@ -45,6 +45,7 @@ class Direct final : public SeriesNode<Direct> {
     const Terms common =
         common_terms(is_missing(value) || is_missing(expected_) ? 0 : value - expected_);
     horizons_.advance();
+    double correction = 0;
     for (std::size_t k = 0; k < horizons_.size(); ++k) {
       const std::span<double> record = horizons_.record(k);
       if (!is_missing(value) && !is_missing(record[0]))
@@ -53,7 +54,10 @@ class Direct final : public SeriesNode<Direct> {
       Terms terms = common;
       for (std::size_t h = first; h <= last; ++h) {
         complete(terms, h, base[n][h - 1]);
-        if (counts_[k] >= least_count) out[n][h - 1] += regressions_->estimate(k, terms);
+        // Without a cycle, a correction still holds where the next regression is not ready.
+        if (periods_.shorter > 1) correction = 0;
+        if (counts_[k] >= least_count) correction = regressions_->estimate(k, terms);
+        out[n][h - 1] += correction;
         if (h != learned) continue;
         record[0] =
             is_missing(value) || past_.size() < 2 * periods_.shorter ? missing : base[n][h - 1];

@@ -68,7 +68,7 @@ class Intervals final : public Phased<Intervals> {
   void prepare() override {
     horizons_ = Horizons(out.width, each_horizon, 2);
     errors_.assign(horizons_.size(), 0);
-    counts_ = errors_;
+    counts_ = peaks_ = errors_;
     scores_ = {};
     seen_ = gap_ = 0;
     floor_ = 0;
@@ -79,18 +79,22 @@ class Intervals final : public Phased<Intervals> {
     gap_ = is_missing(value) ? gap_ + 1 : 0;
     if (value < 0) floor_ = -HUGE_VAL;
     horizons_.advance();
+    const double surprise = std::abs(value - horizons_.record(0)[0]);
     if (!is_missing(value)) judge(value);
     const double factor = scores_.quantile(level, 100);
     const double shift = offset.wired() ? offset[n][0] : 0;
     double scale = 0;
     double reached = 0;
+    // It is too soon to tell a spike from a shift, so both lie within.
+    const double least_half = surprise > 2 * factor * errors_[0] ? 1.05 * surprise : 0;
     for (std::size_t k = 0; k < horizons_.size(); ++k) {
       const auto [first, last, learned] = horizons_[k];
       scale = scale_of(k, scale, std::exchange(reached, static_cast<double>(learned)));
       const double doubt = 1 + (0.55 * std::sqrt(reached) / seen_);
       for (std::size_t h = first; h <= last; ++h) {
         const double half =
-            factor * doubt * scale * std::sqrt((static_cast<double>(h) + gap_) / reached);
+            std::max(factor * doubt * scale * std::sqrt((static_cast<double>(h) + gap_) / reached),
+                     least_half);
         const double centre = out[n][h - 1] = std::max(forecast[n][h - 1] + shift, floor_);
         lower[n][h - 1] = std::max(centre - half, floor_);
         upper[n][h - 1] = centre + half;
@@ -106,6 +110,7 @@ class Intervals final : public Phased<Intervals> {
     scores_.state(archive);
     archive("errors", errors_);
     archive("counts", counts_);
+    archive("peaks", peaks_);
     archive("seen", seen_);
     archive("gap", gap_);
     archive("floor", floor_);
@@ -129,13 +134,17 @@ class Intervals final : public Phased<Intervals> {
       // One wild error must not widen the intervals for long.
       errors_[k] +=
           ((errors_[k] > 0 ? std::min(error, 20 * errors_[k]) : error) - errors_[k]) / span;
+      // Nor must a wild first value, which there was no way to doubt.
+      peaks_[k] = std::max(error, peaks_[k] / 2);
+      if (counts_[k] < 50) errors_[k] = std::min(errors_[k], 30 * peaks_[k]);
     }
   }
 
   /// The mean error at a band's horizon. Where few have been seen, it leans on that of the band
   /// before, grown as a random walk's would be.
   [[nodiscard]] double scale_of(std::size_t k, double nearer_scale, double nearer) const {
-    if (k == 0) return counts_[0] > 0 ? errors_[0] : missing;
+    if (counts_[0] == 0) return missing;
+    if (k == 0) return errors_[0];
     const auto horizon = static_cast<double>(horizons_[k].learned);
     const double trust = counts_[k] / (counts_[k] + (1.8 * horizon));
     const double grown =
@@ -158,6 +167,7 @@ class Intervals final : public Phased<Intervals> {
   Horizons horizons_;
   Scores scores_;
   std::vector<double> errors_;  ///< their mean size, for each band
+  std::vector<double> peaks_;
   std::vector<double> counts_;
   double seen_ = 0;
   double gap_ = 0;

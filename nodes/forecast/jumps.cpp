@@ -20,7 +20,8 @@ class Jumps final : public Phased<Jumps> {
     }
     out[n][0] = shifted(value, now_.shift);
     // Where earlier jumps were spikes, a new one is expected to come back too.
-    const double return_share = now_.spikes / std::max(now_.jumps - 1, 1.0);
+    const double return_share =
+        now_.jumps > 1 ? now_.spikes / (now_.jumps - 1) : expect.as<double>();
     offset[n][0] = (now_.shift[0] - now_.shift[1]) - (return_share * fresh_jump);
   }
 
@@ -29,6 +30,7 @@ class Jumps final : public Phased<Jumps> {
     archive("gap", now_.gap);
     archive("seen", now_.seen);
     archive("largest", now_.largest);
+    archive("jump", now_.jump);
     archive("shift", now_.shift);
     archive("earlier_shift", now_.earlier_shift);
     archive("since_jump", now_.since_jump);
@@ -45,32 +47,29 @@ class Jumps final : public Phased<Jumps> {
   double follow(double value) {
     const double step = value - now_.last;
     const double size = std::abs(step) / (1 + now_.gap);
-    // A few steps say little about those to come.
-    const double limit = ratio * now_.largest.back() * std::max(1.0, 20 / now_.seen);
     const double before = shifted(now_.last, now_.shift);
     now_.seen += 1;
     now_.since_jump += 1;
-    const bool jumps = size > limit && now_.seen > static_cast<double>(now_.largest.size());
-    if (jumps && std::abs(shifted(value, now_.earlier_shift) - before) < std::abs(step) / 4) {
+    now_.largest *= 1 - (1 / static_cast<double>(memory));
+    // A few steps say little about those to come.
+    const bool jumps = now_.seen > 3 && size > ratio * now_.largest * std::max(1.0, 20 / now_.seen);
+    const double left = std::abs(shifted(value, now_.earlier_shift) - before);
+    if (now_.jump != 0 && std::abs(step + now_.jump) < std::abs(now_.jump) / 4 &&
+        left < std::abs(step) / 4) {
       now_.shift = now_.earlier_shift;
       now_.spikes += now_.since_jump == 1 ? 1 : 0;
-      remember(size);
+      now_.jump = 0;
       return 0;
     }
-    // A pulse that recurs can be learned, so it counts once it has come back. A shift cannot.
-    remember(jumps && limit > 0 ? limit / 4 : size);
-    if (!jumps) return 0;
+    if (!jumps) {
+      now_.largest = std::max(now_.largest, size);
+      return 0;
+    }
+    now_.largest = now_.largest > 0 ? std::min(size, growth * now_.largest) : size;
     now_.earlier_shift = std::exchange(now_.shift, {value, before});
     now_.since_jump = 0;
     now_.jumps += 1;
-    return step;
-  }
-
-  void remember(double size) {
-    for (double& large : now_.largest) {
-      large *= 1 - (1 / static_cast<double>(memory));
-      if (size > large) std::swap(size, large);
-    }
+    return now_.jump = step;
   }
 
   Input in{this, "in", "A series; one channel."};
@@ -78,16 +77,26 @@ class Jumps final : public Phased<Jumps> {
   Output offset{this, "offset", "What to add to a forecast of `out` for one of `in`.", 1};
   Number ratio{this,
                "ratio",
-               "A jump is a step of this many times the third largest of late.",
-               {.preset = "12", .min = 2, .max = 1e30}};
+               "A jump is a step of this many times the largest of late.",
+               {.preset = "10", .min = 2, .max = 1e30}};
+  Number growth{this,
+                "growth",
+                "A jump raises that largest step by up to this factor, so that jumps which recur "
+                "are let through.",
+                {.preset = "2", .min = 1, .max = 1e30}};
+  Choice expect{this,
+                "expect",
+                "What the first jump is taken for, until the next frame tells.",
+                {"shift", "spike"}};
   Length memory{
-      this, "memory", "Over how long a step is remembered.", {.preset = "1000", .min = 2}};
+      this, "memory", "Over how long a step is remembered.", {.preset = "3000", .min = 2}};
 
   struct {
     double last = missing;
     double gap = 0;
     double seen = 0;
-    std::array<double, 3> largest{};
+    double largest = 0;
+    double jump = 0;  ///< the last one, until it has come back
     Shift shift{};
     Shift earlier_shift{};
     double since_jump = 0;

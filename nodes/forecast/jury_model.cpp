@@ -45,8 +45,13 @@ void Jury::judge(double truth, double memory) {
       double* losses = &losses_[k * rivals];
       // The first errors were made knowing little, so they fade sooner.
       const double kept = 1 - (1 / std::min(memory, 30 + 2.7 * counts_[k]));
+      // A shock that all have missed would only blur the differences between them.
+      const double bound = 10 * losses[0] / counts_[k];
+      double shared = std::abs(truth - forecasts[0]) > bound ? HUGE_VAL : 0;
+      for (std::size_t i = 0; shared > 0 && i < rivals; ++i)
+        shared = std::min(shared, std::max(0.0, std::abs(truth - forecasts[i]) - bound));
       for (std::size_t i = 0; i < rivals; ++i)
-        losses[i] = (kept * losses[i]) + std::abs(truth - forecasts[i]);
+        losses[i] = (kept * losses[i]) + (std::abs(truth - forecasts[i]) - shared);
       counts_[k] = (kept * counts_[k]) + 1;
     }
   });

@@ -30,17 +30,26 @@ class Trends {
   /// Moves on by one frame. The `weight` of the value is up to 1. A missing one leaves each
   /// smoother on its course.
   void update(double value, double weight, double memory) {
-    if (!is_missing(value)) fit_slope(value, weight, memory);
+    const bool known = !is_missing(value);
+    // An outlier moves only the random walks in full (Gelper, Fried and Croux, 2010).
+    const double bound = seen_ > 8 ? 6 * usual_error_ : HUGE_VAL;
+    if (known) {
+      const double error = seen_ > 0 ? value - levels_[typical] : 0;
+      seen_ += weight;
+      usual_error_ += (std::abs(error) - usual_error_) * weight / std::min(seen_, 30.0);
+      fit_slope(value - error + std::clamp(error, -bound, bound), weight, memory);
+    }
     centre_ -= 1;
-    const double least_speed = is_missing(value) ? 0 : 1 / (seen_ += weight);
     const std::array<double, kinds> drifts = this->drifts();
-
+    for (double& slope : local_slopes_) slope *= damping;
     for (std::size_t kind = 0; kind < kinds; ++kind) {
       for (std::size_t j = 0; j < Jury::lanes; ++j) {
         double& level = levels_[(kind * Jury::lanes) + j];
-        level += drifts[kind] + (kind == local ? local_slopes_[j] *= damping : 0);
-        if (is_missing(value)) continue;
-        const double change = weight * std::max(speeds[j], least_speed) * (value - level);
+        level += drifts[kind] + (kind == local ? local_slopes_[j] : 0);
+        if (!known) continue;
+        const double error =
+            speeds[j] == 1 ? value - level : std::clamp(value - level, -bound, bound);
+        const double change = weight * std::max(speeds[j], 1 / seen_) * error;
         level += change;
         if (kind == local && seen_ > 1) local_slopes_[j] += slope_speed * change;
       }
@@ -86,6 +95,7 @@ class Trends {
     archive("levels", levels_);
     archive("local_slopes", local_slopes_);
     archive("seen", seen_);
+    archive("usual_error", usual_error_);
     archive("weight", weight_);
     archive("centre", centre_);
     archive("mean", mean_);
@@ -95,6 +105,8 @@ class Trends {
 
  private:
   static constexpr std::size_t local = 3;
+  static constexpr std::size_t typical =
+      (2 * Jury::lanes) + 5;  // the smoother whose errors set the bound
   // These and the priors were searched on the tuning series of docs/forecasting.md.
   static constexpr double damping = 0.9;
   static constexpr double slope_speed = 0.15;
@@ -119,6 +131,7 @@ class Trends {
   std::array<double, count> levels_{};
   Jury::Row local_slopes_{};
   double seen_ = 0;
+  double usual_error_ = 0;
   double weight_ = 0;
   double centre_ = 0;
   double mean_ = 0;

@@ -41,9 +41,11 @@ class ForecastOut final : public FileSink {
 
   void finish() override {
     const bool has_forecast = !std::ranges::all_of(last_.prediction, is_missing);
-    if (has_forecast && !each_row) write_last();
+    // A file that was refused halfway must not get a forecast from there.
+    const bool failed = context.environment->failed;
+    if (has_forecast && !each_row && !failed) write_last();
     FileSink::finish();
-    if (!has_forecast && !context.environment->stopping && !context.environment->failed)
+    if (!has_forecast && !failed && !context.environment->stopping)
       refuse({}, "the input has no values to forecast from");
   }
 

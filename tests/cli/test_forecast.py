@@ -208,3 +208,22 @@ def test_auto_gains_from_a_long_cycle():
         "metrics"
     ]
     assert rows["auto"]["mse"] < 1.5 * 0.1**2
+
+
+def test_spike_in_the_last_row_is_not_carried_on_but_lies_within():
+    noise = 10 + np.random.default_rng(1).normal(size=200)
+    for values, usual in [
+        ([*noise, 1000], 10),
+        ([0] * 30 + [3] + [0] * 17 + [5] + [0] * 22 + [4], 0),
+    ]:
+        prediction, lower, upper = forecast(write(values), 6)
+        assert abs(prediction - usual).max() < 1 and (upper > values[-1]).all()
+
+
+def test_huge_step_that_recurs_is_part_of_the_cycle():
+    prediction = forecast(write(([10] * 11 + [500]) * 6), 12)[0]
+    np.testing.assert_allclose(prediction, [10] * 11 + [500], atol=6)
+
+
+def test_file_that_is_refused_halfway_gets_no_forecast():
+    assert foreflow("predict", write([*range(5000), "1;2"]), "--ahead", 2, status=2).stdout == b""

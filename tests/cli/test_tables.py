@@ -2,12 +2,14 @@
 
 import csv
 import io
+import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from ..support.program import ROOT, columns, foreflow, graph, refusal, summary
+from ..support.program import PROGRAM, ROOT, columns, foreflow, graph, refusal, started, summary
 
 VALUES = [5.5, -11.25, 16, 1230.5, 0.125, 7, 36.75, 20]
 
@@ -273,3 +275,24 @@ def test_years_are_not_values_however_few_the_values():
     rows = foreflow("predict", CASES / "ends_in_stars.csv", "--ahead", 1).stdout
     ((_, prediction, _, _, year),) = columns(rows)
     assert abs(prediction - 0.33) < 0.1 and year == 2020
+
+
+@pytest.mark.parametrize(
+    "lines, values",
+    [
+        (["x", "-999", "20", "21", "-999"], [np.nan, 20, 21, np.nan]),
+        (["date,x", "2024-01-01,", "2024-01-02,2", "2024-01-03,3"], [np.nan, 2, 3]),
+        (["ets Jun  8 2016 00:22:57", "ho 0 tail 12 room 4", "21.5", "21.6"], [21.5, 21.6]),
+        ([".5", *(f"Temp: 2{n}.5 C" for n in range(3))], [0.5, np.nan, 21.5, 22.5]),
+    ],
+)
+def test_stream_that_starts_badly_is_read(lines, values):
+    line = PROGRAM, "predict", "-", "--with", "previous"
+    with started(*line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        for text in lines:
+            time.sleep(0.1)
+            print(text, file=run.stdin, flush=True)
+        rows = csv.DictReader(io.StringIO(run.communicate()[0]))
+    read_back = [float(row["input"] or "nan") for row in rows]
+    # A busy machine may see the lines together, and then knows their form from the start.
+    np.testing.assert_array_equal(read_back[-2:], values[-2:])

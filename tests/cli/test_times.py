@@ -45,6 +45,9 @@ def table(*words, **options):
         ("2020-01-01", "MS", "%b %Y"),
         ("2020-01-01", "MS", "%b-%y"),
         ("2020-01-01", "MS", "%d/%m/%Y"),
+        ("1967-01-01", "MS", "%m/%d/%y"),
+        ("2022-12-01", "D", "%-d-%b"),
+        ("2020-01-31", "BM", "%Y-%m-%d"),
         ("2020-01-31", "M", "%Y-%m-%d"),
         ("2010-03-31", "Q", "%Y-%m-%d"),
         ("1960-01-01", "AS", "%Y-%m-%d"),
@@ -67,6 +70,11 @@ def test_forecast_carries_the_times_on_as_they_are_spelt(start, step, form):
     [
         ("year,month", ["2019,10", "2019,11", "2019,12", "2020,1"], ["2020", "2"]),
         ("Date,Time", [f"16/12/2006,23:5{m}:00" for m in range(6, 10)], ["17/12/2006", "00:00:00"]),
+        ("year,week", ["2022,50", "2022,51", "2022,52"], ["2023", "01"]),
+        ("year,day", ["2022,363", "2022,364", "2022,365"], ["2023", "1"]),
+        ("Year,Quarter", ["2019,2", "2019,3", "2019,4"], ["2020", "1"]),
+        ("month", ["Oct-23", "Nov-23", "Dec-23"], ["Jan-24"]),
+        ("day", ["2021-11-30", "2021-12-30", "2022-01-30", "2022-02-28"], ["2022-03-30"]),
         ("quarter", ["2019Q2", "2019Q3", "2019Q4"], ["2020Q1"]),
         ("t", ["0.1", "0.2", "0.3"], ["0.4"]),
     ],
@@ -195,3 +203,22 @@ def test_table_beside_one_with_no_times_is_paired_row_by_row():
         "y: {type: csv_out, in: d, path: '-'}",
     )
     assert table("run", both)[1:] == [["0"]] * 4
+
+
+def test_query_range_is_not_the_time():
+    days = pd.date_range("2024-01-01", periods=20).astype(str)[::-1]
+    write([f"2023-01-01,2025-01-01,{day}" for day in days], range(20, 0, -1), "_start,_stop,_time")
+    _, prediction, _, _, day = table("predict", "in.csv", "--ahead", 1)[1]
+    assert (round(float(prediction)), day) == (21, "2024-01-21")
+
+
+def test_sum_with_no_date_is_no_row():
+    write([*pd.date_range("2024-01-01", periods=150).astype(str), ""])
+    assert "is not data" in refusal("predict", "in.csv")
+
+
+def test_dates_that_could_be_either_way_round_draw_a_warning():
+    write([f"05/03/2024 {hour}:00" for hour in range(24)])
+    assert "two ways" in foreflow("predict", "in.csv", "--ahead", 1).stderr
+    write([1700000000000 + 60000 * n for n in range(24)], header="Time")
+    assert "warning" not in foreflow("predict", "in.csv", "--ahead", 1).stderr

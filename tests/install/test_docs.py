@@ -15,6 +15,7 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
         "README.md",
         "docs/tutorial.md",
         "docs/recipes.md",
+        "docs/anomalies.md",
         "docs/forecasting.md",
         "docs/python.md",
         "docs/migrating.md",
@@ -25,7 +26,7 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
 def test_samples(page, shell):
     shell(
         f"cp {CLIP} speech.wav; cp $PREFIX/share/foreflow/data/speech/*_2.wav other.wav; "
-        "cp $PREFIX/share/foreflow/data/tanks.csv ."
+        "cp $PREFIX/share/foreflow/data/*.csv ."
     )
     blocks = re.findall(
         r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL

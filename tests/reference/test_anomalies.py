@@ -19,14 +19,18 @@ def worth(position):
 
 def tally(name, spans):
     """The points, the windows, those that were found, and the false alarms."""
-    rows = pd.read_csv(io.BytesIO(foreflow("detect", DATA / "data" / name, "-o", "-").stdout), parse_dates=[0])
+    rows = pd.read_csv(
+        io.BytesIO(foreflow("detect", DATA / "data" / name, "-o", "-").stdout), parse_dates=[0]
+    )
     assert len(rows) == len(pd.read_csv(DATA / "data" / name))
     start = min(int(0.15 * len(rows)), 750)
     windows = [tuple(np.flatnonzero(rows.timestamp.between(a, b))[[0, -1]]) for a, b in spans]
     windows = [(a, b) for a, b in windows if b >= start]
     flags = [i for i in np.flatnonzero(rows.flag == 1) if i >= start]
     firsts = [(next((i for i in flags if a <= i <= b), None), a, b) for a, b in windows]
-    points = sum(-1 if i is None else worth(-(b - i + 1) / (b - a + 1)) / worth(-1) for i, a, b in firsts)
+    points = sum(
+        -1 if i is None else worth(-(b - i + 1) / (b - a + 1)) / worth(-1) for i, a, b in firsts
+    )
     false = [i for i in flags if not any(a <= i <= b for a, b in windows)]
     for i in false:
         earlier = [(i - b) / (b - a) for a, b in windows if b < i]

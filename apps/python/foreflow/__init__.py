@@ -10,12 +10,14 @@ from ._plugins import load_plugin
 from ._sweep import sweep
 
 __all__ = [
-    "Detection", "Failure",
+    "Detection",
+    "Failure",
     "Forecast",
     "Graph",
     "Refusal",
     "backtest",
-    "compare", "detect",
+    "compare",
+    "detect",
     "forecast",
     "load_plugin",
     "predict",

@@ -37,4 +37,6 @@ def detect(
     graph = Graph(detector, rate=rate, channels=channels, sensitivity=sensitivity, **settings)
     found = graph.process_all(series.frames)
     flag, cause, length = found["out"] == 1, found["cause"].astype(int), found["length"].astype(int)
-    return Detection(*map(series.by_row, (flag, found["score"], found["prediction"], cause, length)))
+    return Detection(
+        *map(series.by_row, (flag, found["score"], found["prediction"], cause, length))
+    )

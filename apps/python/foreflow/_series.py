@@ -18,15 +18,22 @@ class Series:
         if self._labelled is None:
             self.frames = samples(x)
             return
+        if any(kind.kind in "Mm" for kind in ([x.dtype] if x.ndim == 1 else x.dtypes)):
+            raise TypeError("foreflow takes real numbers; make the times the index")
         values = x.to_numpy(dtype=float, na_value=np.nan)
         self._places: Any = np.arange(len(values))
         index = x.index.to_timestamp() if hasattr(x.index, "asfreq") else x.index
         if getattr(index, "tz", None) is not None and (index == index.normalize()).all():
             index = index.tz_localize(None)  # Days stay days when the clocks change.
         self._is_dated = index.dtype.kind == "M"
-        # Whole numbers are mostly what is left of the rows' own, after some have been picked.
-        if len(values) > 0 and index.nlevels == 1 and index.dtype.kind in "MO":
-            self.times = _engine.Times(index.astype(str).tolist())
+        # Other whole numbers are mostly what is left of the rows' own, after some were picked.
+        years = (
+            index.dtype.kind == "i"
+            and 0 < len(index) < 500
+            and ((index > 1700) & (index < 2200)).all()
+        )
+        if len(values) > 0 and index.nlevels == 1 and (years or index.dtype.kind in "MO"):
+            self.times = _engine.Times(index.astype(str).tolist(), bool(years))
             self._places = np.array(self.times.places)
         self.frames = np.full((self._places.max(initial=-1) + 1, *values.shape[1:]), np.nan)
         self.frames[self._places] = values
@@ -65,6 +72,8 @@ class Series:
         if stamps[0] and self._is_dated:
             dates = type(index)(stamps)
             return dates.tz_convert(index.tz) if dates.tz else dates.tz_localize(index.tz)
+        if stamps[0] and index.dtype.kind == "i":
+            return [int(stamp) for stamp in stamps]
         if stamps[0]:
             return (
                 stamps if isinstance(last, str) else [type(last).fromisoformat(s) for s in stamps]

@@ -36,7 +36,7 @@ std::string Column::label() const {
 
 const std::string* Column::name_among(std::string_view words) const {
   const auto found = std::ranges::find_if(names, [&](const std::string& name) {
-    const std::string lower = lower_case(name);
+    const std::string lower = lower_case(name.substr(name.starts_with('_') ? 1 : 0));
     return words.find(" " + lower.substr(0, lower.find_first_of(" _([:")) + " ") !=
            std::string_view::npos;
   });
@@ -113,12 +113,19 @@ std::vector<std::size_t> stamp_columns(std::span<const Column> columns,
     const auto instant = read_stamp(column.example, {Notation::Kind::day_first});
     return column.dated && instant && instant->kind == Instant::Kind::time_of_day;
   };
-  const bool has_day =
-      add([&](const Column& column) { return column.dated && !is_clock(column); }) ||
-      add([&](const Column& column) {
-        return column.numeric && column.example.size() >= 6 && named(" date datum ")(column);
-      }) ||
-      (add(named(" year jahr ")) && add(named(" month ")) && add(named(" day ")));
+  const auto is_day = [&](const Column& column) { return column.dated && !is_clock(column); };
+  // A query's start and stop are dates too, but always the same.
+  bool has_day =
+      add([&](const Column& column) { return is_day(column) && column.varies; }) ||
+      add([&](const Column& column) { return is_day(column) && named(time_words)(column); }) ||
+      add(is_day) || add([&](const Column& column) {
+        return column.example.size() >= 6 && named(" date datum ")(column);
+      });
+  if (!has_day && add(named(" year jahr "))) {
+    add(named(" month "));
+    has_day = add(named(" day "));
+    if (chosen.size() == 1 && !add(named(" week "))) add(named(" quarter "));
+  }
   const bool lacks_time = has_day && columns[chosen.front()].example.size() <= 12 &&
                           columns[chosen.front()].example.find(':') == std::string::npos;
   if ((lacks_time || chosen.empty()) && add(is_clock)) return chosen;
@@ -128,6 +135,15 @@ std::vector<std::size_t> stamp_columns(std::span<const Column> columns,
       }))
     add([](const Column& column) { return column.numeric; });
   return chosen;
+}
+
+YearPart year_part(std::span<const Column> columns, std::span<const std::size_t> stamps) {
+  if (stamps.empty() || !columns[stamps.front()].name_among(" year jahr "))
+    return YearPart::no_year;
+  const Column& second = columns[stamps[stamps.size() > 1 ? 1 : 0]];
+  if (second.name_among(" week ")) return YearPart::week;
+  if (second.name_among(" quarter ")) return YearPart::quarter;
+  return second.name_among(" day ") ? YearPart::day : YearPart::month;
 }
 
 }  // namespace foreflow::table

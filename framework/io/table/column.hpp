@@ -4,6 +4,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/io/table/cells.hpp"
+#include "framework/io/table/stamp.hpp"
 
 namespace foreflow::table {
 
@@ -20,12 +21,14 @@ struct Column {
   Kind kind = Kind::empty;
   bool numeric = false;
   bool dated = false;  ///< holds dates or times of day
+  bool varies = false;
   Affix affix;
   std::string example;
 };
 
 inline constexpr std::string_view time_words =
-    " date datetime time timestamp year month week day hour minute seconds index frame datum jahr "
+    " date datetime time timestamp year quarter month week day hour minute seconds index frame "
+    "datum jahr "
     "zeit unnamed ";
 
 /// By its chief name, its number, another of its names, or the start of one. Refuses, with the
@@ -40,5 +43,8 @@ std::size_t column_of_values(std::span<const Column> columns, const Location& wh
 /// Of the `times`, those that together make a row's stamp.
 std::vector<std::size_t> stamp_columns(std::span<const Column> columns,
                                        std::span<const std::size_t> times);
+
+/// What the names of those say.
+YearPart year_part(std::span<const Column> columns, std::span<const std::size_t> stamps);
 
 }  // namespace foreflow::table

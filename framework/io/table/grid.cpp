@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace foreflow::table {
 namespace {
@@ -56,16 +57,24 @@ void fit_calendar(Grid& grid, const Instants& instants, const std::vector<double
   }));
   if (!constant && std::abs((grid.step / (30.44 * seconds_a_day)) - months) < 0.1 && months >= 1) {
     grid.months = static_cast<int>(months);
-    grid.at_month_end =
-        share(std::ranges::count_if(instants, &Instant::ends_month), instants.size()) > 0.5;
-  }
-  if (grid.step != seconds_a_day ||
-      instants.back().value - instants.front().value < 7 * seconds_a_day)
+    // A short month ends before its 30th or 31st.
+    const auto rows_on = [&](unsigned day) {
+      return std::ranges::count_if(instants, [day](const Instant& row) {
+        return row.day_of_month() == day || (row.day_of_month() < day && row.ends_month());
+      });
+    };
+    grid.day = std::ranges::max(std::views::iota(1U, 32U) | std::views::reverse, {}, rows_on);
+    if (rows_on(grid.day) == std::ssize(instants)) return;
+  } else if (grid.step != seconds_a_day) {
     return;
-  grid.days_off.set();
-  for (const Instant& instant : instants) grid.days_off.reset(instant.weekday());
+  }
+  if (instants.size() < 6 || instants.back().value - instants.front().value < 7 * seconds_a_day)
+    return;
+  std::bitset<7> unseen;
+  unseen.set();
+  for (const Instant& instant : instants) unseen.reset(instant.weekday());
   // A weekend is Saturday and Sunday, or Friday and Saturday.
-  if (grid.days_off != 0b1000001 && grid.days_off != 0b1100000) grid.days_off.reset();
+  if (unseen == 0b1000001 || unseen == 0b1100000) grid.days_off = unseen;
 }
 
 /// Returns how well the grid fits, from 0 to 2.
@@ -87,14 +96,16 @@ double fit(Grid& grid, Instants instants) {
 
   const auto steps =
       between(instants, [&](const Instant& a, const Instant& b) { return grid.steps(a, b); });
-  const double whole = count(steps, is_whole);
+  const double whole = count(steps, [&](double s) { return grid.is_whole(s); });
   const double back = count(steps, [](double s) { return s <= 0; });
-  const double single = count(steps, [](double s) { return is_whole(s) && s < 1.5; });
+  const double single = count(steps, [&](double s) { return grid.is_whole(s) && s < 1.5; });
   // Times with too few decimals take a double step now and then, with no row absent.
   const bool rounded =
       grid.step < 1 && single < 0.95 && steps.size() > 20 && std::ranges::max(steps) < 2.5;
-  grid.even =
-      whole + back >= 0.9 && back <= 0.2 && single >= 0.3 && !rounded && grid.days_off.none();
+  grid.even = whole + back >= 0.9 && back <= 0.2 && single >= 0.3 && !rounded &&
+              (grid.days_off.none() || grid.months > 0);
+  // 2010-11 and 2011-12 are 13 months apart, but they are fiscal years.
+  grid.coarse = back > 0.5 || grid.months == 13;
   return whole + single;
 }
 
@@ -102,6 +113,7 @@ std::vector<Notation> notations_for(const std::string& stamp, bool years) {
   using enum Notation::Kind;
   const auto plain = read_stamp(stamp, {});
   if (!plain || is_date(stamp)) {
+    if (years || stamp >= "A") return {{year_first}, {month_first}};
     if (stamp.find('/') != std::string::npos) return {{month_first}, {day_first}, {year_first}};
     return {{day_first}, {month_first}, {year_first}};
   }
@@ -120,11 +132,14 @@ std::vector<Notation> notations_for(const std::string& stamp, bool years) {
 
 }  // namespace
 
-std::optional<Grid> Grid::of(std::span<const std::string> stamps, bool years) {
+std::optional<Grid> Grid::of(std::span<const std::string> stamps, YearPart after_year) {
   std::optional<Grid> best;
-  std::tuple<std::size_t, double, double> best_merit;
+  std::tuple<std::size_t, double, bool> best_merit;
+  double best_end = 0;
   if (stamps.empty()) return best;
-  for (Notation notation : notations_for(stamps[stamps.size() / 2], years)) {
+  for (Notation notation :
+       notations_for(stamps[stamps.size() / 2], after_year != YearPart::no_year)) {
+    notation.after_year = after_year;
     Instants instants;
     for (const std::string& stamp : stamps) {
       if (const auto instant = read_stamp(stamp, notation)) instants.push_back(*instant);
@@ -132,39 +147,49 @@ std::optional<Grid> Grid::of(std::span<const std::string> stamps, bool years) {
     }
     if (instants.empty() || share(std::ssize(instants), stamps.size()) < 0.8) continue;
     Grid grid{.notation = notation, .kind = instants.front().kind};
-    // Digits that are all dates are no mere numbers. Of two readings, the shorter is the likelier.
+    // Digits that are all dates are no mere numbers, and steps of a year are less likely than days.
     const double fitness =
         fit(grid, instants) - (notation.kind <= Notation::Kind::unix_time ? 2 : 0);
-    const std::tuple merit(instants.size(), fitness, -grid.step);
-    grid.ambiguous = best && grid.step != best->step && instants.size() == get<0>(best_merit) &&
-                     fitness == get<1>(best_merit) && notation.kind != Notation::Kind::year_first;
-    if (best && merit <= best_merit) {
-      best->ambiguous = best->ambiguous || grid.ambiguous;
-      continue;
+    const std::tuple merit(instants.size(), fitness, grid.step < 300 * seconds_a_day);
+    if (!best || merit > best_merit) {
+      best = grid;
+      best_merit = merit;
+      best_end = instants.back().value;
+    } else if (merit == best_merit &&
+               std::min(notation.kind, best->notation.kind) == Notation::Kind::month_first) {
+      best->ambiguous = instants.back().value != best_end;
     }
-    best = grid;
-    best_merit = merit;
   }
   return best;
 }
 
 double Grid::steps(const Instant& from, const Instant& to) const {
-  if (months > 0) return static_cast<double>(to.month_number() - from.month_number()) / months;
-  const double distance = to.value - from.value;
-  const bool past_midnight = kind == Instant::Kind::time_of_day && distance < -seconds_a_day / 2;
-  return (distance + (past_midnight ? seconds_a_day : 0)) / step;
+  const double wrap = to.value - from.value < -to.wrap / 2 ? to.wrap : 0;
+  if (months == 0) return (to.value - from.value + wrap) / step;
+  return (to.month_number() - from.month_number() +
+          (12 * std::round(wrap / (365 * seconds_a_day)))) /
+         months;
+}
+
+bool Grid::is_whole(double steps) const {
+  const double jitter =
+      kind == Instant::Kind::date && months == 0 ? std::min(0.25, seconds_a_day / 2 / step) : 0.25;
+  return steps > 0.5 && std::abs(steps - std::round(steps)) <= jitter;
 }
 
 Instant Grid::next(const Instant& instant) const {
-  Instant later = instant;
-  later.value += step;
-  while (days_off.any() && days_off[later.weekday()] && later.value < 1e11) later.value += step;
+  Instant later = months > 0 ? instant.months_later(months, day)
+                             : Instant{kind, instant.value + step, instant.zone};
+  const double way = months > 0 && day > 15 ? -1 : 1;  // so as to stay within the month
+  for (int i = 0; i < 2 && days_off.any() && days_off[later.weekday()]; ++i)
+    later.value += way * seconds_a_day;
   return later;
 }
 
 Cadence Grid::cadence() const {
   if (kind == Instant::Kind::number || (!even && days_off.none())) return {};
-  return {months > 0 ? 0 : step, static_cast<double>(months), 7 - days_off.count()};
+  return {months > 0 ? 0 : step, static_cast<double>(months),
+          months > 0 ? 7 : 7 - days_off.count()};
 }
 
 }  // namespace foreflow::table

@@ -11,30 +11,26 @@ namespace foreflow::table {
 
 /// How the rows of a table are spaced in time.
 struct Grid {
-  /// From some stamps in a row. `years` says that plain numbers are years. Has no `step` if there
-  /// are too few to tell.
-  static std::optional<Grid> of(std::span<const std::string> stamps, bool years);
+  /// From some stamps in a row. Has no `step` if there are too few to tell.
+  static std::optional<Grid> of(std::span<const std::string> stamps, YearPart after_year);
 
   /// From `from` to `to`. It is a whole number on an even grid, and negative if time goes back.
   [[nodiscard]] double steps(const Instant& from, const Instant& to) const;
-  /// For a grid that does not go by months.
+  /// Whether so many steps are a whole number, but for a logger's jitter.
+  [[nodiscard]] bool is_whole(double steps) const;
   [[nodiscard]] Instant next(const Instant& instant) const;
   [[nodiscard]] Cadence cadence() const;
 
   Notation notation;
   Instant::Kind kind = Instant::Kind::number;
-  double step = 0;  ///< the usual one, in the units of an `Instant`
-  int months = 0;   ///< the same, if it follows the calendar
-  bool at_month_end = false;
+  double step = 0;          ///< the usual one, in the units of an `Instant`
+  int months = 0;           ///< the same, if it follows the calendar
+  unsigned day = 1;         ///< of the month
   std::bitset<7> days_off;  ///< of trading days
   bool even = false;        ///< All but a few rows are whole steps apart.
+  bool coarse = false;      ///< Most rows have the stamp of the row before.
   bool descending = false;
   bool ambiguous = false;  ///< Days and months could as well be the other way round.
 };
-
-/// Whether so many steps are a whole number, but for a logger's jitter.
-inline bool is_whole(double steps) {
-  return steps > 0.5 && std::abs(steps - std::round(steps)) <= 0.25;
-}
 
 }  // namespace foreflow::table

@@ -10,13 +10,31 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-bool looks_like_a_row(std::string_view text) {
+/// Without what changes from row to row.
+std::string skeleton(std::string_view text) {
+  std::string rest(text);
+  std::erase_if(rest, [](char c) {
+    return std::string_view("0123456789.- ").find(c) != std::string_view::npos;
+  });
+  return rest;
+}
+
+/// It ends in a number, or has one and is just like the line before. Words and a number with only
+/// spaces between may be a device's greeting.
+bool looks_like_a_row(std::string_view text, std::string_view before) {
   text = trimmed(text);
   if (is_remark(text) && !starts_with_identifier(text)) return false;
-  const std::size_t before = text.find_last_of(",;\t| ", text.find_last_not_of(",;|\""));
-  const std::string last(Splitter(',')(text.substr(before + 1)).front());
-  // A label with a blank after it, as in "Rate: 100", is more often a setting than a row.
-  return is_numeric(last) || is_date(last) || (before != std::string_view::npos && Affix::of(last));
+  const std::size_t last_cell = text.find_last_of(",;\t| ", text.find_last_not_of(",;|\""));
+  const bool prose = last_cell != std::string_view::npos && text[last_cell] == ' ' &&
+                     text.find_first_of(",;\t|") == std::string_view::npos &&
+                     std::isalpha(static_cast<unsigned char>(text.front())) != 0;
+  if (!prose && is_numeric(Splitter(',')(text.substr(last_cell + 1)).front())) return true;
+  if (skeleton(text) != skeleton(trimmed(before))) return false;
+  return std::ranges::any_of(std::string_view(",;\t| "), [&](char separator) {
+    return std::ranges::any_of(Splitter(separator)(text), [](std::string_view cell) {
+      return is_numeric(cell) || Affix::of(cell);
+    });
+  });
 }
 
 /// Enough records to judge by. From a pipe, those that have come when the first rows have.
@@ -35,14 +53,18 @@ std::vector<Record> take_sample(Records& records, std::size_t least_rows) {
       if (rows >= least_rows) break;
       continue;
     }
-    sample.push_back(record);
+    // A pipe's rows may end in text that changes. They must not be waited on for long.
+    const bool overdue = !records.bytes().size() && rows < least_rows && sample.size() > 1 &&
+                         record.text.find_first_of(digits) == 0 &&
+                         !trimmed(record.text).ends_with(',');
+    rows +=
+        overdue || looks_like_a_row(record.text, sample.empty() ? "" : sample.back().text) ? 1 : 0;
     bytes += record.text.size();
-    // A pipe's rows may end in text. They must not be waited on for long.
-    const bool overdue =
-        !records.bytes().size() && rows < least_rows && sample.size() > 2 &&
-        (record.text.find_first_of(digits) == 0 || Affix::of(trimmed(record.text)));
-    rows += looks_like_a_row(record.text) || overdue ? 1 : 0;
+    sample.push_back(record);
   }
+  // A pipe's one row must not be outvoted by a device's greeting.
+  if (rows == 1 && !records.ended() && sample.size() > 2)
+    sample.resize(2 * sample.size(), Record(sample.back()));
   return sample;
 }
 

@@ -29,6 +29,7 @@ class Layout {
     return column < cells_.size() ? cells_[column] : "";
   }
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
+  [[nodiscard]] bool has_value() const;
   void stamp(std::string& into) const;
   /// As CSV, with a comma after each.
   [[nodiscard]] std::string time_cells() const;
@@ -46,7 +47,6 @@ class Layout {
 
  private:
   Line judge_cells();
-  [[nodiscard]] bool has_value() const;
 
   Splitter split_{','};
   std::span<const std::string_view> cells_;

@@ -31,9 +31,12 @@ MissingCodes::MissingCodes(std::vector<double> first) {
 }
 
 bool MissingCodes::is_far(double value) const {
+  // Below -99, a usual code is hardly ever a value, unless others are negative.
+  const bool telling = value < -99 && is_usual_code(value) && low_ >= 0;
   const double distance = std::max(low_ - value, value - high_);
-  const double spans = value < 0 && low_ >= 0 ? 0.5 : 1.5;  // A wrong sign is telling in itself.
-  return low_ <= high_ && distance > spans * (high_ - low_) && distance > std::abs(value) / 2;
+  const double spans = value < 0 && low_ >= 0 ? 0.5 : 1.5;
+  return telling ||
+         (low_ <= high_ && distance > spans * (high_ - low_) && distance > 0.6 * std::abs(value));
 }
 
 void MissingCodes::include(double value) {

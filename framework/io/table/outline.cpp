@@ -107,7 +107,8 @@ bool is_data(const SampleRow& row, const Contents& typical) {
 }
 
 /// Stray text in the first rows must be counted, not taken for the header.
-bool is_flawed_row(const SampleRow& row, const SampleRow* above, const Contents& typical) {
+bool is_flawed_row(const SampleRow& row, const SampleRow* above, const SampleRow* below,
+                   const Contents& typical) {
   if (row.comment || row.cells.size() != typical.size()) return false;
   for (std::size_t c = 0; typical.size() > 1 && c < typical.size(); ++c) {
     if (row.content(c) == typical[c] &&
@@ -115,6 +116,8 @@ bool is_flawed_row(const SampleRow& row, const SampleRow* above, const Contents&
       return true;
   }
   if (!above || above->cells.size() < row.cells.size()) return false;
+  if (row.cells.size() == 1 && (row.cells == above->cells || (below && row.cells == below->cells)))
+    return true;
   return std::ranges::all_of(row.cells, [&](const std::string& cell) {
     const std::string start = lower_case(cell.substr(cell.starts_with('-') ? 1 : 0));
     return is_numeric(start.substr(0, 1)) || start == "inf" || start == "infinity" ||
@@ -134,9 +137,10 @@ Rows::const_iterator first_row(const Rows& rows, const Contents& typical) {
   auto first = std::ranges::find_if(
       rows, [&](const SampleRow& row) { return fits(row) && !is_setting(row); });
   if (first == rows.end()) first = std::ranges::find_if(rows, fits);
-  while (first != rows.begin() &&
-         (fits(first[-1]) ||
-          is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr, typical))) {
+  while (
+      first != rows.begin() &&
+      (fits(first[-1]) || is_flawed_row(first[-1], first - rows.begin() > 1 ? &first[-2] : nullptr,
+                                        first == rows.end() ? nullptr : &*first, typical))) {
     --first;
   }
   return first;
@@ -175,6 +179,9 @@ void classify(std::vector<Column>& columns, const Contents& typical,
         rows, [&](const SampleRow& row) { return !row.comment && row.content(c) == typical[c]; });
     if (typical[c] == Content::missing || example == rows.end()) continue;
     column.example = example->cells[c];
+    column.varies = std::ranges::any_of(rows, [&](const SampleRow& row) {
+      return row.content(c) == typical[c] && row.cells[c] != column.example;
+    });
     const bool named = column.name_among(time_words) != nullptr;
     bool time = column.dated || (named && !column.numeric);
     if (column.numeric && numeric > 1)

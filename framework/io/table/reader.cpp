@@ -50,8 +50,7 @@ void Reader::survey(std::span<const Record> rows) {
     for (std::size_t c = 0; c < width(); ++c)
       cells[c].emplace_back(layout_.cell(layout_.chosen[c]));
   }
-  timeline_ = Timeline(
-      stamps, !stamps.empty() && layout_.columns[layout_.stamps.front()].name_among(" year jahr "));
+  timeline_ = Timeline(stamps, year_part(layout_.columns, layout_.stamps));
   values_.clear();
   for (std::size_t c = 0; c < width(); ++c)
     values_.emplace_back(layout_.columns[layout_.chosen[c]], file(), layout_.dialect,
@@ -116,7 +115,8 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
 }
 
 bool Reader::accept() {
-  const Line line = layout_.parse(record_.text);
+  Line line = layout_.parse(record_.text);
+  if (line == Line::row && is_undated_sum()) line = Line::total;
   // Where rows have times, those tell whether one is absent.
   const std::size_t gap = layout_.times.empty() ? 1 : 0;
   switch (line) {
@@ -152,13 +152,27 @@ bool Reader::accept() {
   return false;
 }
 
+/// A spreadsheet's sum is the last row, and the first to have no date.
+bool Reader::is_undated_sum() {
+  if (layout_.stamps.empty() || !layout_.cell(layout_.stamps.front()).empty() || is_piped() ||
+      !layout_.has_value() || std::exchange(met_undated_row_, true)) {
+    return false;
+  }
+  for (Record later; ahead_.size() < 10 && records_.next(later, true);) ahead_.push_back(later);
+  return std::ranges::all_of(ahead_,
+                             [](const Record& later) {
+                               return later.text.find_first_of("0123456789") == std::string::npos;
+                             }) &&
+         first_row_.line != 0;
+}
+
 void Reader::follow_time() {
   layout_.stamp(stamp_);
   const Timeline::Step step = timeline_.advance(stamp_, record_.line);
   if (!options_.follow_time) return;
   gaps_ += step.absent;
   // A stream's clock may be set back, and that must not end it.
-  if (step.back)
+  if (step.back && layout_.has_value())
     refuse_stacked(layout_, first_row_, previous_row_, record_, step.far_back && !is_piped(),
                    file());
   previous_row_ = record_;
@@ -168,8 +182,8 @@ void Reader::refuse_odd_row(Line line) const {
   constexpr std::string_view or_skip = "or set 'odd_rows' to skip (--odd-rows skip)";
   const Location place{file(), record_.line};
   if (line == Line::total)
-    refuse(place, "the row that starts with {} is not data; remove it, {}", quote(layout_.cell(0)),
-           or_skip);
+    refuse(place, "the row that starts with {} is not data; remove it, {}",
+           quote(layout_.cell(0).empty() ? record_.text : layout_.cell(0)), or_skip);
   refuse(place, "this row has {} cells where the table has {} columns; {}, {}",
          layout_.cell_count(), layout_.columns.size(),
          layout_.cell_count() < layout_.columns.size()

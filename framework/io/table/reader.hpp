@@ -39,6 +39,7 @@ class Reader {
   bool fetch(bool wait);
   /// Returns whether `record_` is a row, and if so makes `frame_` of it.
   bool accept();
+  bool is_undated_sum();
   void follow_time();
   [[noreturn]] void refuse_odd_row(Layout::Line line) const;
   /// The next gap, or else `frame_`.
@@ -53,6 +54,7 @@ class Reader {
   std::vector<Values> values_;
   std::deque<Record> ahead_;  ///< read, and yet to be fetched
   bool reversed_ = false;
+  bool met_undated_row_ = false;
 
   Record record_;
   Record first_row_;

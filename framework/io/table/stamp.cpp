@@ -38,8 +38,8 @@ class Parts {
       double& value =
           values_.at(static_cast<std::size_t>(field.role == month_name ? month : field.role));
       value = field.value;
-      if (field.role == year && field.text.size() <= 2)
-        value += value < 69 ? 2000 : 1900;  // as in POSIX
+      if (field.role == year) short_year = field.text.size() <= 2;
+      if (field.role == year && short_year) value += value < 69 ? 2000 : 1900;  // as in POSIX
       if (field.role == zone) zone_seconds = field.value;
       for (std::size_t i = 0; field.role == fraction && i < field.text.size(); ++i) value /= 10;
     }
@@ -51,18 +51,23 @@ class Parts {
     return has(role) ? values_.at(static_cast<std::size_t>(role)) : otherwise;
   }
   [[nodiscard]] unsigned whole(Field::Role role, unsigned otherwise) const {
-    return static_cast<unsigned>(std::min(get(role, otherwise), role == year ? 9999.0 : 99.0));
+    return static_cast<unsigned>(
+        std::min(get(role, otherwise), role == year || role == day_of_year ? 9999.0 : 99.0));
   }
 
   double zone_seconds = 0;
+  bool short_year = false;
 
  private:
   std::array<double, static_cast<std::size_t>(unknown)> values_{};
 };
 
-/// With no year, it is taken for a leap year.
+/// With no year, it is taken for a common one.
 std::optional<date::sys_days> day_in(const Parts& parts) {
-  const auto its_year = static_cast<int>(parts.whole(year, 2000));
+  const auto its_year = static_cast<int>(parts.whole(year, 2001));
+  if (parts.has(day_of_year))
+    return date::sys_days(date::year(its_year) / 1 / 1) +
+           date::days(static_cast<int>(parts.whole(day_of_year, 1)) - 1);
   if (parts.has(week)) {
     const iso_week::year_weeknum_weekday found(iso_week::year(its_year),
                                                iso_week::weeknum(parts.whole(week, 1)),
@@ -105,10 +110,13 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
       return date::format(std::locale::classic(), model.text.size() > 3 ? "%B" : "%b", midnight);
     case weekday_name:
       return date::format(std::locale::classic(), model.text.size() > 3 ? "%A" : "%a", midnight);
+    case day_of_year:
+      return std::to_string((midnight - date::sys_days(today.year() / 1 / 1)).count() + 1);
     case quarter:
       return std::to_string((unsigned(today.month()) + 2) / 3);
     case week:
-      return date::format(std::locale::classic(), "%V", midnight);
+      return fmt::format("{:0{}}", unsigned(iso_week::year_weeknum_weekday(midnight).weeknum()),
+                         width);
     case meridiem:
       return seconds < 12 * 3600 ? "AM" : "PM";
     case ordinal:
@@ -133,18 +141,22 @@ unsigned Instant::weekday() const {
   return date::weekday(day_of(value + zone)).c_encoding();
 }
 
-Instant Instant::months_later(int months, bool at_month_end) const {
+unsigned Instant::day_of_month() const {
+  return unsigned(date_of(*this).day());
+}
+
+Instant Instant::months_later(int months, unsigned day) const {
   const date::year_month_day today = date_of(*this);
-  date::year_month_day later = today + date::months(months);
-  if (at_month_end || !later.ok()) later = later.year() / later.month() / date::last;
-  return {kind, value + (seconds_at(later) - seconds_at(today)), zone};
+  const date::year_month later = (today.year() / today.month()) + date::months(months);
+  const date::year_month_day found = later / std::min(date::day(day), (later / date::last).day());
+  return {kind, value + (seconds_at(found) - seconds_at(today)), zone};
 }
 
 bool is_date(std::string_view cell) {
   if (cell.size() > 48 || cell.starts_with('-') ||
       cell.find_first_of("0123456789") == std::string_view::npos)
     return false;
-  const Fields fields = fields_of(cell, Notation::Kind::day_first);
+  const Fields fields = fields_of(cell, {Notation::Kind::day_first});
   if (fields.size() < 2) return false;
   if (cell.find_first_not_of("0123456789-/:.,+ ") != std::string_view::npos) return true;
   if (cell.find(':') != std::string_view::npos)
@@ -162,7 +174,7 @@ std::optional<Instant> read_stamp(std::string_view stamp, const Notation& notati
     const bool dated = notation.kind == Notation::Kind::unix_time;
     return Instant{dated ? Instant::Kind::date : Instant::Kind::number, *value / notation.ticks};
   }
-  const Fields fields = fields_of(stamp, notation.kind);
+  const Fields fields = fields_of(stamp, notation);
   const Parts parts(fields);
   const double hours = parts.has(meridiem)
                            ? std::fmod(parts.get(hour, 0), 12) + parts.get(meridiem, 0)
@@ -171,12 +183,13 @@ std::optional<Instant> read_stamp(std::string_view stamp, const Notation& notati
       (3600 * hours) + (60 * parts.get(minute, 0)) + parts.get(second, 0) + parts.get(fraction, 0);
   if (!parts.has(year) && !parts.has(month)) {
     if (!parts.has(minute) || parts.has(day) || time > 1e12) return std::nullopt;
-    return Instant{Instant::Kind::time_of_day, time};
+    return Instant{Instant::Kind::time_of_day, time, 0, seconds_a_day};
   }
   const auto midnight = day_in(parts);
   if (!midnight || time > seconds_a_day) return std::nullopt;
   return Instant{Instant::Kind::date, seconds_at(*midnight) + time - parts.zone_seconds,
-                 parts.zone_seconds};
+                 parts.zone_seconds,
+                 seconds_a_day * (parts.has(year) ? (parts.short_year ? 36525 : 0) : 365)};
 }
 
 std::string write_stamp(const Instant& instant, std::string_view model, const Notation& notation) {
@@ -186,7 +199,7 @@ std::string write_stamp(const Instant& instant, std::string_view model, const No
         std::abs(number) >= 1e9 && model.find_first_of(".,") == std::string_view::npos;
     return whole ? fmt::format("{:.0f}", number) : fmt::format("{:.13g}", number);
   }
-  const Fields fields = fields_of(model, notation.kind);
+  const Fields fields = fields_of(model, notation);
   const Parts parts(fields);
   double ticks = 1;  // in a second, as far as the model shows them
   for (const Field& field : fields) {
@@ -203,10 +216,10 @@ std::string write_stamp(const Instant& instant, std::string_view model, const No
 }
 
 bool has_short_field(std::string_view stamp, const Notation& notation) {
-  const Fields fields = fields_of(stamp, notation.kind);
-  const bool in_weeks = std::ranges::find(fields, week, &Field::role) != fields.end();
-  return !in_weeks && std::ranges::any_of(fields, [](const Field& field) {
-    return field.role <= hour && field.text.size() == 1;
+  const Fields fields = fields_of(stamp, notation);
+  return std::ranges::any_of(fields, [&](const Field& field) {
+    const bool weekday = field.role == day && std::ranges::count(fields, week, &Field::role) > 0;
+    return (field.role <= hour || field.role == week) && !weekday && field.text.size() == 1;
   });
 }
 

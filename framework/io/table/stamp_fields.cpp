@@ -163,9 +163,10 @@ bool assign_roles(Fields& fields, Order order) {
       fields, [](const Field& field) { return field.role == unknown && field.text.size() == 4; });
   if (full_year != fields.end() && !has(year)) full_year->role = year;
   if (fields.front().role == year) order = Order::year_first;
-  const bool has_month = has(month_name) || has(quarter) || has(week);
+  const bool has_month = has(month_name) || has(quarter) || has(week) || has(day_of_year);
   const auto numbers = std::ranges::count(fields, unknown, &Field::role);
-  const bool lacks_day = has(quarter) || (has(year) && !has_month && numbers == 1);
+  const bool lacks_day =
+      has(quarter) || has(day_of_year) || (has(year) && !has_month && numbers == 1);
 
   using Roles = std::array<Field::Role, 6>;
   const Roles roles = order == Order::year_first    ? Roles{year, month, day, hour, minute, second}
@@ -183,9 +184,13 @@ bool assign_roles(Fields& fields, Order order) {
 
 }  // namespace
 
-Fields fields_of(std::string_view stamp, Order order) {
+Fields fields_of(std::string_view stamp, const Notation& notation) {
   Fields fields = Scanner(stamp).scan();
-  if (!fields.empty() && !assign_roles(fields, order)) fields.clear();
+  if (fields.size() > 1 && fields[1].role == unknown && notation.after_year > YearPart::month) {
+    constexpr std::array roles{quarter, week, day_of_year};
+    fields[1].role = roles.at(static_cast<std::size_t>(notation.after_year) - 2);
+  }
+  if (!fields.empty() && !assign_roles(fields, notation.kind)) fields.clear();
   return fields;
 }
 

@@ -21,6 +21,7 @@ struct Field {
     ordinal,
     quarter,
     week,
+    day_of_year,
     meridiem,
     zone,
     unknown
@@ -32,8 +33,8 @@ struct Field {
 
 using Fields = boost::container::static_vector<Field, 16>;
 
-/// Empty if the stamp has anything that dates do not. `order` settles which of several small
+/// Empty if the stamp has anything that dates do not. `notation` settles which of several small
 /// numbers is which.
-Fields fields_of(std::string_view stamp, Notation::Kind order);
+Fields fields_of(std::string_view stamp, const Notation& notation);
 
 }  // namespace foreflow::table

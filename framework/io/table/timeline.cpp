@@ -15,22 +15,17 @@ constexpr std::size_t misfits_to_resurvey = 24;
 
 std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
   std::vector<std::string> stamps(count);
-  if (!grid || !instant || grid->step == 0) return stamps;
+  if (!grid || !instant || grid->step == 0 || grid->coarse || cyclic) return stamps;
   Instant later = *instant;
   for (std::size_t i = 0; i < rows_since + count; ++i) {
-    // From the start each time, or the 30th would become the 28th for good.
-    later = grid->months > 0
-                ? instant->months_later(
-                      grid->months * static_cast<int>(std::min<std::size_t>(i + 1, 99'999)),
-                      grid->at_month_end)
-                : grid->next(later);
+    later = grid->next(later);
     if (i >= rows_since) stamps[i - rows_since] = write_stamp(later, model, grid->notation);
   }
   return stamps;
 }
 
-Timeline::Timeline(std::span<const std::string> first, bool years)
-    : now_{.grid = Grid::of(first, years)}, years_(years), surveyed_(first.size()) {}
+Timeline::Timeline(std::span<const std::string> first, YearPart after_year)
+    : now_{.grid = Grid::of(first, after_year)}, after_year_(after_year), surveyed_(first.size()) {}
 
 Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   now_.stamp = stamp;
@@ -50,10 +45,11 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   if (!last || grid.step == 0) return {};
 
   const double steps = grid.steps(*last, *instant);
-  const bool fits = is_whole(steps) && steps < 1.5;
+  const bool fits = grid.is_whole(steps) && steps < 1.5;
   if (rows_ > sample_size && (fits || !grid.even)) recent_.clear();
   if (steps <= 0) {
     repeated_.add(line, stamp);
+    now_.cyclic = now_.cyclic || (steps < 0 && grid.kind == Instant::Kind::number);
     return {.back = steps < 0,
             .far_back = grid.kind == Instant::Kind::date && steps < -3 &&
                         last->value - instant->value > 3600};
@@ -67,7 +63,7 @@ void Timeline::survey(const std::string& stamp) {
   if (rows_ > sample_size && !now_.grid) return;
   recent_.push_back(stamp);
   if (rows_ <= sample_size ? rows_ <= surveyed_ : recent_.size() < misfits_to_resurvey) return;
-  std::optional<Grid> grid = Grid::of(recent_, years_);
+  std::optional<Grid> grid = Grid::of(recent_, after_year_);
   if (rows_ > sample_size) recent_.clear();
   if (!grid) return;
   now_.grid = grid;
@@ -82,15 +78,15 @@ std::optional<Instant> Timeline::read(const std::string& stamp) {
   if (!now_.instant || grid.step == 0 || grid.notation.kind < Notation::Kind::month_first)
     return instant;
   const double steps = instant ? std::abs(grid.steps(*now_.instant, *instant)) : HUGE_VAL;
-  if (steps < 1.5) return instant;
+  if (steps < 1.5 && !grid.ambiguous) return instant;
 
   Notation other = grid.notation;
   other.kind = other.kind == Notation::Kind::day_first ? Notation::Kind::month_first
                                                        : Notation::Kind::day_first;
   const auto before = read_stamp(last_stamp_, other);
   const auto after = read_stamp(stamp, other);
-  if (!before || !after) return instant;
-  const double other_steps = grid.steps(*before, *after);
+  const double other_steps = before && after ? grid.steps(*before, *after) : HUGE_VAL;
+  if (!after || (other_steps != steps && grid.step < seconds_a_day)) grid.ambiguous = false;
   if (other_steps < 0.5 || other_steps >= steps) return instant;
   grid.notation = other;
   grid.ambiguous = false;
@@ -103,7 +99,7 @@ std::size_t Timeline::absent_before(double steps, const std::string& stamp, int 
   const std::size_t absent = whole <= longest_gap ? whole : ((whole - 1) % longest_gap) + 1;
   const bool affordable =
       absent_.count + absent <= (3 * longest_gap) + (most_absent_for_each_row * rows_);
-  if (!now_.grid->even || !affordable || (absent == 0 && !is_whole(steps))) {
+  if (!now_.grid->even || !affordable || (absent == 0 && !now_.grid->is_whole(steps))) {
     uneven_.add(line, stamp);
     return 0;
   }

@@ -13,8 +13,9 @@ struct Moment {
   std::optional<Grid> grid;
   std::optional<Instant> instant;  ///< of the last row that had one
   std::size_t rows_since = 0;
-  std::string stamp;  ///< of the last row
-  std::string model;  ///< a stamp to imitate
+  bool cyclic = false;  ///< The times are plain numbers that have started again, as hours do.
+  std::string stamp;    ///< of the last row
+  std::string model;    ///< a stamp to imitate
 };
 
 /// Follows the times of a table's rows.
@@ -31,7 +32,7 @@ class Timeline {
 
   Timeline() = default;
   /// `first` are stamps that will come again. With few of them, it goes on learning from the rest.
-  Timeline(std::span<const std::string> first, bool years);
+  Timeline(std::span<const std::string> first, YearPart after_year);
 
   Step advance(const std::string& stamp, int line);
 
@@ -45,7 +46,7 @@ class Timeline {
 
   Moment now_;
   std::string last_stamp_;
-  bool years_ = false;
+  YearPart after_year_ = YearPart::no_year;
   std::size_t surveyed_ = 0;
   std::vector<std::string> recent_;  ///< the first stamps, or a run that does not fit the grid
   std::size_t rows_ = 0;

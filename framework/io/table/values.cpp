@@ -50,12 +50,20 @@ bool Values::is_named(std::string_view cell) const {
 double Values::operator()(std::string_view cell, int line) {
   const std::optional<double> value = number(cell);
   if (value && std::abs(*value) <= limits::magnitude) {
+    ++numbers_;
     if (std::ranges::count(named_numbers_, *value) > 0) return missing;
     if (dialect_.decimal == Decimal::unknown)
       settle_decimal(affix_.empty() ? cell : affix_.removed_from(cell), *value, line);
     return usual_codes_ && (*usual_codes_)(*value) ? missing : *value;
   }
   if (is_named(cell)) return missing;
+  // A stream may have begun in mid-line, before its form showed.
+  const std::optional<Affix> affix =
+      numbers_ <= 1 && affix_.empty() ? Affix::of(cell) : std::nullopt;
+  if (affix && affix == std::exchange(stray_affix_, affix)) {
+    affix_ = *affix;
+    return (*this)(cell, line);
+  }
   if (!value && dialect_.decimal == Decimal::unknown && is_numeric(affix_.removed_from(cell))) {
     refuse({file_, line}, "{} is ambiguous: the comma is a decimal mark or parts thousands; {}",
            quote(cell), choose_a_mark);

@@ -31,6 +31,8 @@ class Values {
   std::vector<double> named_numbers_;
   std::optional<MissingCodes> usual_codes_;
   Tally stray_;
+  std::size_t numbers_ = 0;
+  std::optional<Affix> stray_affix_;
 
   // While the decimal mark is not known.
   bool read_a_point_ = false;

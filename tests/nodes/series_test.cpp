@@ -16,6 +16,7 @@ struct Job {
 constexpr std::array jobs{
     Job{"type: forecaster, ahead: 30", "[p, p.lower, p.upper]"},
     Job{"type: forecaster, ahead: 3, period: [4, 12]", "[p, p.lower, p.upper]"},
+    Job{"type: detector", "[p, p.score, p.prediction, p.cause, p.length]"},
     Job{"type: seasonal_naive, ahead: 9", "[p, p.upper]"},
 };
 
