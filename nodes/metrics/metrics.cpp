@@ -19,6 +19,8 @@ class Metrics final : public Scorer {
     return *measure == "variance" ? dsp::Score::Power::variance : dsp::Score::Power::mean_square;
   }
 
+  [[nodiscard]] bool counts_bits() const override { return true; }
+
   Choice measure{this,
                  "error_power",
                  "With `variance`, as in the PRNN paper, a constant error costs nothing.",
@@ -27,8 +29,8 @@ class Metrics final : public Scorer {
 
 const Registration<Metrics> registration{
     "metrics", "Sinks",
-    "Scores a prediction: `gain_db`, `segmental_gain_db`, `mse`, `scored` and `missing`. Refuses "
-    "one that can see its target."};
+    "Scores a prediction: `gain_db`, `segmental_gain_db`, `mse`, `bits_per_sample`, `scored` and "
+    "`missing`. Refuses one that can see its target."};
 
 }  // namespace
 }  // namespace foreflow

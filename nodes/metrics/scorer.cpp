@@ -6,6 +6,7 @@ namespace foreflow {
 
 void Scorer::prepare() {
   score_ = dsp::Score(target.width(), context.rate, power_, error_power());
+  code_length_ = dsp::CodeLength(counts_bits() ? target.width() : 0);
   if (context.environment->observed)
     recording_ = std::make_unique<Recording>(power_, error_power());
   frames_ = 0;
@@ -19,6 +20,7 @@ void Scorer::score(std::size_t begin, std::size_t end) {
     const std::size_t skipped =
         waiting ? 0 : std::min(step, skip - std::min<std::size_t>(skip, frames_));
     score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
+    code_length_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
     frames_ += waiting ? 0 : step;
     if (out.wanted()) out[n][0] = admit(score_.gain_db());
     for (std::size_t i = n; recording_ && i < n + step; ++i) {
@@ -37,6 +39,7 @@ void Scorer::report(Report& report) {
                     {"mse", score_.mean_squared_error()},
                     {"scored", score_.scored()},
                     {"missing", score_.missing()}};
+  if (counts_bits()) report.figures["bits_per_sample"] = code_length_.bits_per_sample();
   if (recording_) recording_->report(report);
 }
 

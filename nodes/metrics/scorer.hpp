@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/learn/code_length.hpp"
 #include "framework/learn/score.hpp"
 #include "framework/node/node.hpp"
 #include "nodes/metrics/recording.hpp"
@@ -22,13 +23,14 @@ class Scorer : public Phased<Scorer> {
   [[nodiscard]] Role role() const final { return Role::sink; }
   [[nodiscard]] bool faces_outward() const final { return false; }
   [[nodiscard]] Demand demand() const final {
-    return {1.5 * static_cast<double>(target.width()), 2e4};
+    return {(counts_bits() ? 4 : 1.5) * static_cast<double>(target.width()), 2e4};
   }
 
  protected:
   [[nodiscard]] virtual dsp::Score::Power error_power() const {
     return dsp::Score::Power::mean_square;
   }
+  [[nodiscard]] virtual bool counts_bits() const { return false; }
   Input target{this, "target", "The true signal. The powers of several channels are summed."};
   Input estimate;
 
@@ -43,6 +45,7 @@ class Scorer : public Phased<Scorer> {
   dsp::Score::Power power_;
   std::string figure_;
   dsp::Score score_;
+  dsp::CodeLength code_length_;
   std::unique_ptr<Recording> recording_;
   std::size_t frames_ = 0;
 };
