@@ -49,5 +49,6 @@ Value to_value(py::handle object, std::size_t depth = 0);
 
 void bind_engine(py::module_& module);
 void bind_jobs(py::module_& module);
+void bind_lossless(py::module_& module);
 
 }  // namespace foreflow::python

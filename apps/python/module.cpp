@@ -9,4 +9,5 @@ PYBIND11_MODULE(_engine, module) {
   module.def("load_plugin", &foreflow::load_plugin);
   foreflow::python::bind_engine(module);
   foreflow::python::bind_jobs(module);
+  foreflow::python::bind_lossless(module);
 }

@@ -45,3 +45,18 @@ def run_trial(
     reading: Mapping[str, str],
     cancelled: Flag,
 ) -> tuple[dict[str, float], str, str, list[str]]: ...
+def compress_file(
+    input: str, output: str, recipe: tuple[str, str] | None, threads: int
+) -> tuple[int, int, list[str]]: ...
+def decompress_file(input: str, output: str, threads: int) -> tuple[int, int, list[str]]: ...
+def compress_samples(
+    samples: ArrayLike,
+    channels: int,
+    rate: int,
+    bits: int,
+    recipe: tuple[str, str] | None,
+    threads: int,
+) -> bytes: ...
+def decompress_samples(
+    compressed: bytes, most_samples: int, threads: int
+) -> tuple[NDArray[np.int32], int, int, int]: ...

@@ -1,4 +1,3 @@
-#include <array>
 #include <cmath>
 
 #include "framework/base/text.hpp"
@@ -11,7 +10,6 @@ namespace {
 
 /// From the `COMM` chunk. Nothing if the samples are compressed.
 std::optional<PcmLayout> layout_of(std::string_view common) {
-  constexpr std::array integers{Encoding::u8, Encoding::s16, Encoding::s24, Encoding::s32};
   const std::string type = common.size() >= 22 ? lower_case(common.substr(18, 4)) : "none";
   const std::size_t bits = big_endian(common, 6, 2);
   PcmLayout layout;
@@ -25,7 +23,7 @@ std::optional<PcmLayout> layout_of(std::string_view common) {
   } else if (type == "alaw" || type == "ulaw") {
     layout.byte = type == "alaw" ? PcmLayout::Byte::a_law : PcmLayout::Byte::mu_law;
   } else if ((type == "none" || type == "twos" || type == "sowt") && bits >= 1 && bits <= 32) {
-    layout.encoding = integers[(bits - 1) / 8];
+    layout.encoding = integer_encoding(bits);
     layout.byte = PcmLayout::Byte::twos_complement;
   } else {
     return std::nullopt;

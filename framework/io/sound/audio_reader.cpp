@@ -141,8 +141,12 @@ class AudioReader final : public FrameReader {
 
 }  // namespace
 
+std::unique_ptr<FrameReader> open_audio(ByteSource bytes) {
+  return std::make_unique<AudioReader>(std::move(bytes));
+}
+
 std::unique_ptr<FrameReader> open_audio(const std::string& path, const Location& named_at) {
-  return std::make_unique<AudioReader>(ByteSource(path, named_at));
+  return open_audio(ByteSource(path, named_at));
 }
 
 }  // namespace foreflow::io

@@ -7,7 +7,10 @@
 
 namespace foreflow::io {
 
-// Each of these reads the one file that `bytes` starts with, and leaves what follows it. Opening
+/// Reads whatever sound these are, of which nothing may have been consumed.
+std::unique_ptr<FrameReader> open_audio(ByteSource bytes);
+
+// Each of the rest reads the one file that `bytes` starts with, and leaves what follows it. Opening
 // and reading may throw `Stalled`, and can then be tried again.
 //
 // libsndfile is not used for them because it stops at a declared or guessed length, and cannot read

@@ -1,6 +1,7 @@
 #include "framework/io/sound/pcm_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "framework/io/sound_signature.hpp"
@@ -32,6 +33,7 @@ class PcmReader final : public FrameReader {
     channels = layout.channels;
     rate = layout.rate;
     precision = Precision::of(layout.padded ? Encoding::s24 : layout.encoding);
+    if (layout.byte >= PcmLayout::Byte::a_law) precision = {};
     if (const auto size = layout.data_size ? layout.data_size : bytes.remaining()) {
       frames = *size / frame_bytes_;
     }
@@ -80,8 +82,7 @@ class PcmReader final : public FrameReader {
   void note_early_end(std::string_view rest) {
     const bool is_pad_byte = rest.size() == 1 && rest[0] == 0 && delivered_ * frame_bytes_ % 2 != 0;
     if (layout_.data_size) {
-      warning_ = fmt::format("'{}' is truncated: its header promises {} frames, and it holds {}",
-                             bytes_.name(), *layout_.data_size / frame_bytes_, delivered_);
+      warning_ = truncation_warning(bytes_.name(), *layout_.data_size / frame_bytes_, delivered_);
     } else if (!rest.empty() && !is_pad_byte) {
       warning_ =
           fmt::format("'{}' is truncated in the middle of frame {}", bytes_.name(), delivered_);
@@ -122,6 +123,10 @@ class PcmReader final : public FrameReader {
 
 }  // namespace
 
+Encoding integer_encoding(std::size_t bits) {
+  return std::array{Encoding::u8, Encoding::s16, Encoding::s24, Encoding::s32}.at((bits - 1) / 8);
+}
+
 bool is_placeholder(std::size_t size) {
   // They lie at or just below 2 or 4 GiB. The lowest, SoX's for AIFF, is 16 MiB below.
   constexpr std::size_t two_gib = std::size_t{1} << 31;
@@ -135,6 +140,12 @@ std::optional<std::size_t> real_size(std::size_t declared, std::size_t declared_
   const bool has_overflowed = bytes.remaining() > std::size_t{1} << 32;
   if (has_overflowed || is_placeholder(declared)) return std::nullopt;
   return declared;
+}
+
+std::string truncation_warning(const std::string& name, std::size_t promised_frames,
+                               std::size_t frames) {
+  return fmt::format("'{}' is truncated: its header promises {} frames, and it holds {}", name,
+                     promised_frames, frames);
 }
 
 std::unique_ptr<FrameReader> open_pcm(ByteSource& bytes, const PcmLayout& layout) {

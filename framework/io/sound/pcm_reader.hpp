@@ -24,12 +24,18 @@ struct PcmLayout {
 /// Beyond this, a header is taken to be damaged.
 inline constexpr std::size_t longest_header = 64 << 20;
 
+/// The smallest that holds from 1 to 32 bits.
+Encoding integer_encoding(std::size_t bits);
+
 /// Whether a size is what a writer leaves when it cannot go back to its header.
 bool is_placeholder(std::size_t size);
 
 /// The size declared for the samples of the file that `bytes` starts with, if it can be believed.
 std::optional<std::size_t> real_size(std::size_t declared, std::size_t declared_file_size,
                                      const ByteSource& bytes);
+
+std::string truncation_warning(const std::string& name, std::size_t promised_frames,
+                               std::size_t frames);
 
 /// Consumes the header. Without a `data_size`, it reads to the end or to the next such header.
 std::unique_ptr<FrameReader> open_pcm(ByteSource& bytes, const PcmLayout& layout);

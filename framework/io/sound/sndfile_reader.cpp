@@ -27,8 +27,18 @@ Precision precision_of(int format) {
     case SF_FORMAT_ALAC_24:
     case SF_FORMAT_DWVW_24:
       return Precision::of(Encoding::s24);
-    default:
+    case SF_FORMAT_PCM_S8:
+    case SF_FORMAT_PCM_U8:
+    case SF_FORMAT_DPCM_8:
+      return Precision::of(Encoding::u8);
+    case SF_FORMAT_PCM_16:
+    case SF_FORMAT_DPCM_16:
+    case SF_FORMAT_ALAC_16:
+    case SF_FORMAT_DWVW_12:
+    case SF_FORMAT_DWVW_16:
       return Precision::of(Encoding::s16);
+    default:
+      return {};
   }
 }
 
