@@ -3,9 +3,9 @@
 #include "apps/cli/files.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/terminal.hpp"
+#include "apps/jobs/compression.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/io/destination.hpp"
-#include "framework/lossless/lossless.hpp"
 
 namespace foreflow::cli {
 namespace {
@@ -44,12 +44,8 @@ void run(Job job, lossless::Options options, const Arguments& arguments) {
 }
 
 void compress(const Arguments& arguments) {
-  lossless::Options options;
-  if (!arguments.with.empty()) {
-    LoadOptions load;
-    options.predictor = jobs::Predictor(arguments.with.front()).hosted(load);
-    options.subgraphs = load.subgraphs;
-  }
+  const lossless::Options options =
+      arguments.with.empty() ? lossless::Options() : jobs::compression_with(arguments.with.front());
   if (is_stream(arguments.inputs.front())) Ending::get().keep_results();
   run(lossless::compress, options, arguments);
 }

@@ -1,6 +1,4 @@
-#include "framework/lossless/lossless.hpp"
-
-#include "apps/jobs/predictor.hpp"
+#include "apps/jobs/compression.hpp"
 #include "apps/python/bindings.hpp"
 
 namespace foreflow::python {
@@ -13,18 +11,13 @@ using Recipe = std::optional<std::pair<std::string, std::string>>;
 using Outcome = std::tuple<std::uint64_t, std::uint64_t, std::vector<std::string>>;
 
 lossless::Options options_for(std::size_t threads, const Recipe& recipe = {}) {
-  lossless::Options options{.threads = threads};
+  lossless::Options options =
+      recipe ? jobs::compression_with(recipe->first, recipe->second) : lossless::Options();
+  options.threads = threads;
   options.progress = [](const lossless::Outcome& /*so_far*/, std::optional<double> /*fraction*/) {
     const py::gil_scoped_acquire acquire;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   };
-  if (!recipe) return options;
-  const auto& [name, yaml] = *recipe;
-  LoadOptions load;
-  options.predictor = (yaml.empty() ? jobs::Predictor(name)
-                                    : jobs::Predictor(Description::from_text(yaml, name), name))
-                          .hosted(load);
-  options.subgraphs = load.subgraphs;
   return options;
 }
 

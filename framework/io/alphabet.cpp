@@ -2,7 +2,7 @@
 
 #include <array>
 #include <bit>
-#include <map>
+#include <cmath>
 #include <numeric>
 
 namespace foreflow::io {
@@ -40,9 +40,11 @@ class AdaptiveNumber {
     }
     // Long numbers seldom recur, so their low bits are not worth learning.
     const std::size_t plain = length - std::min<std::size_t>(length, 10);
+    std::vector<AdaptiveBit>& digits = digits_[length];
+    digits.resize(std::size_t{1} << (length - plain));
     std::uint64_t head = 1;
     for (std::size_t bit = length; bit-- > plain;) {
-      const bool one = digits_[{length, head}].code(coder, ((number >> bit) & 1) != 0);
+      const bool one = digits[head].code(coder, ((number >> bit) & 1) != 0);
       head = (2 * head) + (one ? 1 : 0);
     }
     const std::uint64_t tails = std::uint64_t{1} << plain;
@@ -51,7 +53,7 @@ class AdaptiveNumber {
 
  private:
   std::array<AdaptiveBit, 32> longer_{};
-  std::map<std::pair<std::size_t, std::uint64_t>, AdaptiveBit> digits_;
+  std::array<std::vector<AdaptiveBit>, 33> digits_;  ///< for each length, by the digits before
 };
 
 }  // namespace
@@ -71,10 +73,12 @@ Alphabet Alphabet::of(std::span<const std::int32_t> samples, std::size_t bits) {
   even.step_ = std::max<std::int64_t>(step, 1);
   even.size_ = ((values.back() - even.lowest_) / even.step_) + 1;
 
+  if (2 * values.size() > samples.size()) return even;  // A list pays only if values recur.
+
   Alphabet list = even;
   list.size_ = values.size();
   for (const std::int32_t value : values) {
-    list.listed_.push_back(static_cast<std::uint32_t>(even.rank_of(value)));
+    list.listed_.push_back(static_cast<std::uint32_t>(even.nearest(value)));
   }
   RangeCoder trial;
   list.code(trial, samples.size());
@@ -84,12 +88,13 @@ Alphabet Alphabet::of(std::span<const std::int32_t> samples, std::size_t bits) {
                                                                                             : even;
 }
 
-std::uint64_t Alphabet::rank_of(std::int64_t value) const {
-  const auto place =
-      static_cast<std::uint64_t>((std::max(value, lowest_) - lowest_ + step_ - 1) / step_);
-  return std::min<std::uint64_t>(
-      size_ - 1,
-      listed_.empty() ? place : std::ranges::lower_bound(listed_, place) - listed_.begin());
+std::uint64_t Alphabet::nearest(double value) const {
+  const double place = (value - static_cast<double>(lowest_)) / static_cast<double>(step_);
+  if (!(place > 0)) return 0;
+  if (listed_.empty()) return std::llrint(std::min(place, static_cast<double>(size_ - 1)));
+  const auto above = std::lower_bound(listed_.begin(), listed_.end() - 1, place);
+  const bool below_is_nearer = above != listed_.begin() && place - above[-1] < *above - place;
+  return above - listed_.begin() - (below_is_nearer ? 1 : 0);
 }
 
 bool Alphabet::code(RangeCoder& coder, std::size_t samples) {
@@ -128,7 +133,7 @@ bool Alphabet::code_list(RangeCoder& coder, std::size_t samples, std::uint64_t p
 double Alphabet::bits_saved(std::span<const std::int32_t> samples) const {
   std::uint64_t eighths = 0;
   for (const std::int32_t sample : samples) {
-    const std::uint64_t rank = rank_of(sample);
+    const std::uint64_t rank = nearest(sample);
     if (rank == 0 || rank + 1 == size_) continue;
     const std::uint64_t twice_width = listed_[rank + 1] - listed_[rank - 1];
     // A logarithm in integers, straight between powers of two, so that all machines choose alike.

@@ -26,8 +26,8 @@ class Alphabet {
   [[nodiscard]] std::int64_t operator[](std::uint64_t rank) const {
     return lowest_ + (step_ * static_cast<std::int64_t>(listed_.empty() ? rank : listed_[rank]));
   }
-  /// Of the first value that is not below `value`, or else of the last.
-  [[nodiscard]] std::uint64_t rank_of(std::int64_t value) const;
+  /// The rank of the nearest value.
+  [[nodiscard]] std::uint64_t nearest(double value) const;
 
  private:
   bool code_list(RangeCoder& coder, std::size_t samples, std::uint64_t places);

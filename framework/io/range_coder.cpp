@@ -15,7 +15,7 @@ RangeCoder::RangeCoder(std::string_view bytes) : decoding_(true), input_(bytes) 
 
 std::uint64_t RangeCoder::uniform(std::uint64_t symbol, std::uint64_t count) {
   const std::uint64_t each = total / count;
-  if (decoding_) symbol = std::min(low_ / (range_ / total) / each, count - 1);
+  if (decoding_) symbol = std::min(target() / each, count - 1);
   narrow(symbol * each, (symbol + 1) * each);
   return symbol;
 }

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace foreflow::io {
 
-/// A range coder (Martin, 1979) for either direction. Each call takes a symbol and returns it. When
-/// decoding, the symbol that it takes is ignored, so one piece of code both writes and reads a
-/// form.
+/// A range coder (Martin, 1979) for either direction. Each call takes a symbol and returns it, but
+/// a decoder returns the one that it reads. So one piece of code both writes and reads a form.
 class RangeCoder {
  public:
   /// The counts of all symbols add up to this. It leaves room for a few to each 32-bit value.
@@ -24,19 +24,39 @@ class RangeCoder {
   /// Whether a decoder has needed more bytes than any encoder would have left it.
   [[nodiscard]] bool is_exhausted() const { return read_ > input_.size() + sizeof low_; }
 
+  /// For a decoder: where among the counts the next symbol lies.
+  [[nodiscard]] std::uint64_t target() const {
+    return std::min(low_ / (range_ / total), total - 1);
+  }
+
   /// One of `count` symbols. `below(s)` is the sum of the counts of those before `s`. It is asked
-  /// about 1 to `count - 1`, and must rise strictly between 0 and `total`.
+  /// about 1 to `count - 1`, and must rise strictly between 0 and `total`. A decoder starts its
+  /// search from `symbol`, so a good guess saves time.
   template <class Below>
   std::uint64_t code(std::uint64_t symbol, std::uint64_t count, const Below& below) {
-    if (decoding_) {
-      const std::uint64_t target = low_ / (range_ / total);
-      symbol = 0;
-      for (std::uint64_t left = count; left > 1; left -= left / 2) {
-        symbol += below(symbol + (left / 2)) <= target ? left / 2 : 0;
-      }
+    struct Edge {
+      std::uint64_t symbol;
+      std::uint64_t below;
+    };
+    const auto edge = [&](std::uint64_t s) {
+      if (s >= count) return Edge{count, total};
+      return Edge{s, s == 0 ? 0 : below(s)};
+    };
+    Edge from = edge(symbol);
+    Edge to = edge(symbol + 1);
+    const std::uint64_t sought = decoding_ ? target() : from.below;
+    for (std::uint64_t stride = 1; sought < from.below; stride *= 2) {
+      to = std::exchange(from, edge(from.symbol - std::min(from.symbol, stride)));
     }
-    narrow(symbol == 0 ? 0 : below(symbol), symbol + 1 == count ? total : below(symbol + 1));
-    return symbol;
+    for (std::uint64_t stride = 1; sought >= to.below; stride *= 2) {
+      from = std::exchange(to, edge(to.symbol + stride));
+    }
+    while (to.symbol - from.symbol > 1) {
+      const Edge middle = edge((from.symbol + to.symbol) / 2);
+      (sought < middle.below ? to : from) = middle;
+    }
+    narrow(from.below, to.below);
+    return from.symbol;
   }
 
   /// One of up to 2^33 equally likely symbols.

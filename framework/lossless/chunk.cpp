@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "framework/base/checksum.hpp"
+#include "framework/lossless/reference.hpp"
 
 namespace foreflow::lossless {
 namespace {
@@ -33,9 +34,15 @@ class Pass {
     if (earlier_.size() > most_earlier) earlier_.pop_back();
   }
 
-  /// Encodes the samples of `channel` or decodes them, and fills in its errors. It refers to the
-  /// channel that lies `distance` before it, unless that is 0.
-  void code(io::RangeCoder& coder, Channel& channel, std::size_t distance) {
+  [[nodiscard]] Reference reference_for(const Channel& channel) const {
+    std::vector<std::span<const double>> candidates;
+    candidates.reserve(earlier_.size());
+    for (const Channel& other : earlier_) candidates.emplace_back(other.samples);
+    return best_reference(channel.samples, candidates);
+  }
+
+  /// Encodes the samples of `channel` or decodes them, and fills in its errors.
+  void code(io::RangeCoder& coder, Channel& channel, Reference reference) {
     const PcmFormat& format = head_.format;
     const std::size_t count = channel.samples.size();
     io::Alphabet alphabet =
@@ -50,7 +57,7 @@ class Pass {
     Model::coding_in(model) = {&coder, &alphabet};
     for (std::size_t first = 0; first < count; first += block) {
       if (cancelled_) throw Cancelled();
-      code_block(model, channel, distance == 0 ? nullptr : &earlier_[distance - 1], first);
+      code_block(model, channel, reference, first);
       require(!coder.is_exhausted());
     }
   }
@@ -64,15 +71,17 @@ class Pass {
     return *model_;
   }
 
-  static void code_block(Processor& model, Channel& channel, const Channel* reference,
-                         std::size_t first) {
+  void code_block(Processor& model, Channel& channel, Reference reference,
+                  std::size_t first) const {
     const std::size_t count = std::min(block, channel.samples.size() - first);
     std::vector<double> ahead(count, missing);
     std::vector<double> errors_ahead(count, missing);
-    for (std::size_t n = 0, at = first + Model::lead;
-         reference && n < count && at < reference->samples.size(); ++n, ++at) {
-      ahead[n] = reference->samples[at];
-      errors_ahead[n] = reference->errors[at];
+    for (std::size_t n = 0; reference.distance > 0 && n < count; ++n) {
+      const Channel& other = earlier_[reference.distance - 1];
+      const std::size_t at = first + n + Model::lead + reference.shift;
+      if (at >= other.samples.size()) continue;  // or before the start
+      ahead[n] = other.samples[at];
+      errors_ahead[n] = other.errors[at];
     }
     const std::span<double> samples = std::span(channel.samples).subspan(first, count);
     std::vector<double> predictions(count);
@@ -92,28 +101,6 @@ class Pass {
   std::deque<Channel> earlier_;
 };
 
-/// The squared correlation of second differences, which weigh the spectrum much as a coder does.
-double likeness(std::span<const double> a, std::span<const double> b) {
-  double shared = 0;
-  double of_a = 0;
-  double of_b = 0;
-  for (std::size_t n = 2; n < a.size(); ++n) {
-    const double x = a[n] - (2 * a[n - 1]) + a[n - 2];
-    const double y = b[n] - (2 * b[n - 1]) + b[n - 2];
-    shared += x * y;
-    of_a += x * x;
-    of_b += y * y;
-  }
-  return shared == 0 ? 0 : shared * shared / (of_a * of_b);
-}
-
-/// How far back the channel lies that is most like these samples; 0 if none is at all.
-std::size_t best_reference(const std::deque<Channel>& earlier, std::span<const double> samples) {
-  std::vector<double> likenesses{0};
-  for (const Channel& other : earlier) likenesses.push_back(likeness(other.samples, samples));
-  return std::ranges::max_element(likenesses) - likenesses.begin();
-}
-
 void write_method(FieldWriter& fields, Method method, std::size_t distance = 0) {
   fields.number((16 * static_cast<std::size_t>(method)) + distance);
 }
@@ -127,12 +114,13 @@ void encode_channel(Pass& pass, std::string_view bytes, Channel& channel, FieldW
   }
   try {
     io::RangeCoder coder;
-    const std::size_t distance = best_reference(pass.earlier(), channel.samples);
+    const Reference reference = pass.reference_for(channel);
     Channel coded = channel;
-    pass.code(coder, coded, distance);
+    pass.code(coder, coded, reference);
     if (const std::string code = coder.finish(); code.size() < bytes.size()) {
       channel = std::move(coded);
-      write_method(fields, Method::predicted, distance);
+      write_method(fields, Method::predicted, reference.distance);
+      if (reference.distance > 0) fields.number(reference.shift + Reference::most_shift);
       return fields.text(code);
     }
   } catch (const Failure& failure) {
@@ -153,10 +141,15 @@ Channel decode_channel(Pass& pass, const PcmFormat& format, std::size_t count,
   if (method == Method::stored) {
     return {format.samples_in(std::string(fields.take(count * format.sample_bytes)))};
   }
+  Reference reference{distance};
+  if (distance > 0) {
+    reference.shift = static_cast<std::ptrdiff_t>(fields.number(0, 2 * Reference::most_shift)) -
+                      Reference::most_shift;
+  }
   io::RangeCoder coder(fields.text());
   Channel channel{std::vector<double>(count)};
   try {
-    pass.code(coder, channel, distance);
+    pass.code(coder, channel, reference);
   } catch (const Failure&) {
     throw Malformed();
   }

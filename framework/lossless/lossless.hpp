@@ -25,8 +25,9 @@ struct Outcome {
 };
 
 struct Options {
-  /// For compressing: a subgraph that predicts its one input, a single channel, as `out`. The file
-  /// carries it. Its `scale` is used too if it has one, or if the node that makes `out` has.
+  /// For compressing: a subgraph that predicts its one input, a single channel, as `out`. Its
+  /// `scale` is used too, or that of the node that makes `out`. It may also be a whole model, with
+  /// the ports of `lossless1`. The file carries it.
   std::optional<Description> predictor{};
   /// Further types that it names.
   std::map<std::string, Description> subgraphs{};

@@ -22,7 +22,8 @@ std::filesystem::path real_path(const std::string& path) {
 /// Copies graphs into a model, with names in the place of their paths.
 class Packer {
  public:
-  Packer(const Graph& loaded, Model& model) : model_(model) {
+  /// The nodes of `loaded` will have `prefix` before their names.
+  Packer(const Graph& loaded, const std::string& prefix, Model& model) : model_(model) {
     for (const std::string& path : loaded.graph_files) {
       names_.try_emplace(real_path(path), fmt::format("file {}", names_.size()));
     }
@@ -31,7 +32,7 @@ class Packer {
         const auto* asset = dynamic_cast<const Asset*>(parameter);
         if (!asset || !asset->is_file()) continue;
         names_[real_path(*asset)] = "none";
-        model.assets["own/" + without_channels(vertex.name()) + "." + asset->name()] =
+        model.assets[prefix + without_channels(vertex.name()) + "." + asset->name()] =
             read_file(*asset, most_record_bytes, asset->where());
       }
     }
@@ -91,20 +92,20 @@ Model Model::carrying(const Description& predictor,
                       std::vector<FileUse>& files) {
   const LoadOptions options{.rate = static_cast<double>(format.rate), .subgraphs = subgraphs};
   const Processor alone(predictor, options);
-  if (alone.inputs().size() != 1 || alone.outputs().front().name != "out" ||
-      alone.outputs().front().width != 1) {
-    refuse(predictor.where,
-           "to compress, a predictor needs one input, and an output 'out' of the same width");
+  if (alone.outputs().front().name != "out" || alone.outputs().front().width != 1) {
+    refuse(predictor.where, "to compress, a predictor needs an output 'out' of one channel");
   }
   std::ranges::copy(alone.graph().files, std::back_inserter(files));
   for (const auto& entry : subgraphs) {
     files.push_back({entry.second.where.file, Path::Use::read, "the predictor"});
   }
 
-  const std::optional<Description> scaled = with_scale(predictor, options);
-  Model model{fmt::format("{{type: lossless1_with, predictor: carried{}}}",
-                          scaled ? ", spread.hint: own.scale" : "")};
-  Packer packer(alone.graph(), model);
+  const bool is_whole = alone.inputs().size() > 1;
+  const auto scaled = is_whole ? std::nullopt : with_scale(predictor, options);
+  Model model{is_whole ? "type: carried"
+                       : fmt::format("{{type: lossless1_with, predictor: carried{}}}",
+                                     scaled ? ", spread.hint: own.scale" : "")};
+  Packer packer(alone.graph(), is_whole ? "" : "own/", model);
   packer.pack("carried", scaled.value_or(predictor));
   for (const auto& [name, graph] : subgraphs) packer.pack(name, graph);
   for (const auto& [name, yaml] : alone.graph().library_used) {

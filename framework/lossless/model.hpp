@@ -15,8 +15,8 @@ struct Model {
   /// The references are so many frames ahead of `in`.
   static constexpr std::size_t lead = 32;
 
-  /// Takes in `predictor`, with every graph and weights file that it uses at this rate. Refuses one
-  /// that could not be decoded with. Adds the files that were read to `files`.
+  /// Takes in `Options::predictor`, with every graph and weights file that it uses at this rate.
+  /// Refuses one that could not be decoded with. Adds the files that were read to `files`.
   static Model carrying(const Description& predictor,
                         const std::map<std::string, Description>& subgraphs,
                         const PcmFormat& format, std::vector<FileUse>& files);

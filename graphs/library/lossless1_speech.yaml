@@ -1,20 +1,17 @@
-description: What `lossless1` is from 4 up to 32 kHz. It predicts one channel.
+description: What `lossless1` is from 4 up to 32 kHz. It is most of `speech`, for one channel.
 inputs: [in, reference, reference_error]  # of an earlier channel, 32 frames ahead; or missing
 outputs: {out: network, scale: network.scale}
 nodes:
-  ahead16:  {type: delay, in: reference, samples: 16}
-  ahead6:   {type: delay, in: reference, samples: 26}
-
-  # The spectral envelope, and what the reference tells. The lattices were chosen on the network's validation speech.
-  slow:     {type: kalman, in: in, order: 40, forgetting: 0.99975, drift: 0, regularization: 100, error_memory: 0}
-  long:     {type: lattice, in: in, reference: ahead16, order: 128, memory: 700}
-  medium:   {type: lattice, in: in, reference: ahead6, order: 40, memory: 250}
+  # The spectral envelope, and what the reference tells.
+  ahead8:   {type: delay, in: reference, samples: 24}
+  slow:     {type: kalman, in: in, order: 24, forgetting: 0.99975, drift: 0, regularization: 100, error_memory: 0}
+  medium:   {type: lattice, in: in, reference: ahead8, order: 64, memory: 350}
   quick:    {type: kalman, in: in, order: 16, forgetting: 0.9667, drift: 0, regularization: 100, error_memory: 0.6}
   tracker:  {type: kalman, in: in, base: slow, order: 24, forgetting: 0.99667, drift: 5e-4, leakage: 5e-4, error_memory: 0}
-  formants: {type: mix, in: [slow, medium, quick, tracker, long], target: in, memory: 80}
+  formants: {type: mix, in: [slow, medium, quick, tracker], target: in, memory: 80}
 
   # What that leaves repeats at the pitch period.
-  pulse:    {type: match, in: in, base: formants, window: 1.2ms, level_memory: 0.35ms, grid: 32000}
+  pulse:    {type: match, in: in, base: formants, window: 1.2ms, level_memory: 0.35ms, grid: 16000}
   shape:    {type: match, in: in, base: formants, key: signal, window: 2.4ms, level_memory: 20ms,
              sharpness: 32, threshold: 0.8}
 
@@ -31,10 +28,9 @@ nodes:
     drift: 4e-5
     leakage: 2e-4
     error_memory: 30
-  polish:   {type: kalman, in: in, base: stack, order: 16, forgetting: 1, drift: 2e-6, leakage: 6e-4, error_memory: 140}
-  # Two predictions stand in for stages that `audio1` was trained with, and that are not worth their time here.
+  # Those listed twice stand in for stages that saved under 0.005 bits a sample on the validation speech.
   network:
     type: trained_prnn
-    in: [polish, stack, formants, pulse, shape, shape, pitch, envelope, envelope, tracker, quick, medium, slow]
+    in: [stack, stack, formants, pulse, shape, shape, pitch, envelope, envelope, tracker, quick, medium, slow]
     target: in
     weights: audio1

@@ -51,6 +51,17 @@ ErrorShape::ErrorShape() : weights_(first_weights) {
   tabulate();
 }
 
+double ErrorShape::quantile(double probability) const {
+  const double tail = std::min(probability, 1 - probability);
+  std::size_t point = 0;
+  for (std::size_t left = points - 2; left > 1; left -= left / 2) {  // with no branch to mispredict
+    point += tails_[point + (left / 2)] >= tail ? left / 2 : 0;
+  }
+  const double fraction = (tails_[point] - tail) / (tails_[point] - tails_[point + 1]);
+  return std::copysign(error_at(point) + (fraction * (error_at(point + 1) - error_at(point))),
+                       probability - 0.5);
+}
+
 PerShape ErrorShape::each_below(double error) {
   const auto [point, fraction] = locate(error);
   const PerShape& near = shape_tails()[point];

@@ -28,6 +28,9 @@ class ErrorShape {
     return 0.5 + std::copysign(0.5 - tail, error);
   }
 
+  /// The inverse of that.
+  [[nodiscard]] double quantile(double probability) const;
+
   /// An error lay between these two. `weight`, from 0 to 1, is how much that counts.
   void learn(double low, double high, double weight);
 

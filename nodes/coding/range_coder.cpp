@@ -28,21 +28,22 @@ class RangeCoder final : public Phased<RangeCoder> {
   }
 
   void predict(std::size_t n) {
-    const io::Alphabet& alphabet = coding_->alphabet ? *coding_->alphabet : every_value_;
-    if (!in.wired() && !coding_->coder) {
+    io::RangeCoder* coder = coding_->coder;
+    if (!in.wired() && !coder) {
       throw FrameFault(n, "it has no 'in', and only `foreflow decompress` can give it a code");
     }
-    const double sample = in.wired() ? in[n][0] : 0;
-    if (is_missing(sample)) {
+    if (in.wired() && is_missing(in[n][0])) {
       out[n][0] = missing;
       if (bits.wanted()) bits[n][0] = missing;
       return;
     }
+    const io::Alphabet& alphabet = coding_->alphabet ? *coding_->alphabet : every_value_;
     const Odds odds = odds_of(alphabet, full_scale_ * prediction[n][0], full_scale_ * scale[n][0]);
-    std::uint64_t rank = alphabet.rank_of(std::llrint(std::clamp(sample, -1.0, 1.0) * full_scale_));
-    if (coding_->coder) {
-      rank = coding_->coder->code(rank, alphabet.size(),
-                                  [&](std::uint64_t r) { return odds.count_below(r); });
+    std::uint64_t rank =
+        alphabet.nearest(in.wired() ? full_scale_ * in[n][0] : odds.value_at(coder->target()));
+    if (coder) {
+      rank = coder->code(rank, alphabet.size(),
+                         [&](std::uint64_t other) { return odds.count_below(other); });
     }
     out[n][0] = static_cast<double>(alphabet[rank]) / full_scale_;
     const double probability = adapt(odds, rank);
@@ -84,6 +85,14 @@ class RangeCoder final : public Phased<RangeCoder> {
                                  (static_cast<double>(alphabet[rank - 1]) >= last ? repeat : 0);
       const auto shared = static_cast<std::int64_t>(io::RangeCoder::total - (2 * alphabet.size()));
       return static_cast<std::int64_t>(probability * static_cast<double>(shared)) + (2 * rank);
+    }
+
+    /// Nearly the inverse of that.
+    [[nodiscard]] double value_at(std::uint64_t count) const {
+      double probability = static_cast<double>(count) / io::RangeCoder::total;
+      const double before_last = (1 - repeat) * shape.below((last - centre) * per_scale);
+      probability -= std::clamp(probability - before_last, 0.0, repeat);
+      return centre + (shape.quantile(probability / (1 - repeat)) / per_scale);
     }
   };
 
