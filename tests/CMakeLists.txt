@@ -1,6 +1,6 @@
 if(FOREFLOW_FUZZ)
   add_custom_target(fuzzers)
-  foreach(name graph table state control)
+  foreach(name graph table state control lossless)
     add_executable(fuzz_${name} fuzz/${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE foreflow foreflow_web)
     target_compile_definitions(fuzz_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")

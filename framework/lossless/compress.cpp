@@ -67,6 +67,7 @@ class Compression {
     position_.write(end);
     end.word(chain_);
     put({Record::Kind::end, std::move(end.bytes)});
+    if (original.refusal) std::rethrow_exception(original.refusal);
     warn(interrupted_ ? fmt::format("interrupted; the first {} frames are kept", position_.frames)
                       : original.warning());
     return true;

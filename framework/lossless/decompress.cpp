@@ -11,8 +11,8 @@ class Decompression {
  public:
   using Open = std::function<std::unique_ptr<Restorer>(const PcmFormat&)>;
 
-  Decompression(io::ByteSource bytes, const Options& options)
-      : bytes_(std::move(bytes)), options_(options) {}
+  Decompression(io::ByteSource bytes, const Options& options, std::size_t most_samples)
+      : bytes_(std::move(bytes)), options_(options), most_samples_(most_samples) {}
 
   /// Restores all that it can. Refuses input of which that is nothing.
   void run(const Open& open) {
@@ -89,8 +89,13 @@ class Decompression {
             piece.position.other_bytes <= most);
     if (record.kind == Record::Kind::chunk) {
       piece.frames = fields.number(1, most_chunk_samples / head_.format.channels);
-      return add_chunk(piece, std::string(fields.bytes));
     }
+    if (piece.position.frames + piece.frames > most_samples_ / head_.format.channels) {
+      refuse({bytes_.name()},
+             "this holds more than the limit of {} samples; decompress it to a file",
+             most_samples_);
+    }
+    if (piece.frames > 0) return add_chunk(piece, std::string(fields.bytes));
     require(record.kind == Record::Kind::other || record.kind == Record::Kind::end);
     if (record.kind == Record::Kind::end) {
       is_as_written_ = fields.word() == chain_;
@@ -197,6 +202,7 @@ class Decompression {
 
   io::ByteSource bytes_;
   const Options& options_;
+  std::size_t most_samples_;
   RecordReader records_{bytes_, [this] {
                           if (workers_) workers_->poll();
                           report();
@@ -228,7 +234,7 @@ io::ByteSource as_source(std::string_view bytes) {
 Outcome decompress(const std::string& input, const std::string& output, const Options& options) {
   checked_files(input, output);
   JobOutput out(output, false, options);
-  Decompression decompression(io::ByteSource(input, {}), options);
+  Decompression decompression(io::ByteSource(input, {}), options, SIZE_MAX);
   decompression.run([&](const PcmFormat& format) { return Restorer::into(out, format); });
   out.commit();
   return decompression.outcome("the output has the rest, with silence for lost frames");
@@ -236,9 +242,8 @@ Outcome decompress(const std::string& input, const std::string& output, const Op
 
 Sound decompress(std::string_view compressed, const Options& options) {
   Sound sound;
-  Decompression decompression(as_source(compressed), options);
-  decompression.run(
-      [&](const PcmFormat& format) { return Restorer::into(sound, format, options.most_samples); });
+  Decompression decompression(as_source(compressed), options, options.most_samples);
+  decompression.run([&](const PcmFormat& format) { return Restorer::into(sound, format); });
   std::ignore = decompression.outcome("decompress it to a file to get the rest");
   return sound;
 }

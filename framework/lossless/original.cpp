@@ -99,23 +99,35 @@ class Decoded final : public Original {
   }
 
   std::string read_frames(std::size_t count) override {
-    std::vector<double> samples(count * format.channels);
-    std::size_t filled = 0;
-    while (filled < samples.size() && wait_()) {
-      const auto more = reader_->read(std::span(samples).subspan(filled));
-      if (more == 0) break;
-      filled += more.value_or(0) * format.channels;
+    std::string bytes;
+    try {
+      while (!refusal && bytes.size() < count * format.frame_bytes() && wait_()) {
+        if (!read_more(count - (bytes.size() / format.frame_bytes()), bytes)) break;
+      }
+    } catch (const Refusal&) {
+      refusal = std::current_exception();
     }
-    samples.resize(filled);
-    std::string bytes = format.bytes_of(samples);
-    // Files that were joined end to end may differ in depth.
-    if (format.samples_in(bytes) == samples) return bytes;
-    refuse({name_}, "not all of its samples fit in {} bits", format.bits());
+    return bytes;
   }
 
   [[nodiscard]] std::string warning() const override { return reader_->warning(); }
 
  private:
+  /// Returns false at the end.
+  bool read_more(std::size_t most, std::string& bytes) {
+    constexpr std::size_t block = 4096;
+    std::vector<double> samples(std::min(most, block) * format.channels);
+    const std::optional<std::size_t> count = reader_->read(samples);
+    samples.resize(count.value_or(0) * format.channels);
+    const std::string more = format.bytes_of(samples);
+    // Files that were joined end to end may differ in depth.
+    if (format.samples_in(more) != samples) {
+      refuse({name_}, "not all of its samples fit in {} bits", format.bits());
+    }
+    bytes += more;
+    return count != 0;
+  }
+
   std::unique_ptr<io::FrameReader> reader_;
   std::string name_;
   Wait wait_;

@@ -32,6 +32,9 @@ class Original {
 
   PcmFormat format;
   std::optional<std::size_t> frames;  ///< may be an estimate
+  /// Why the frames ended early, if they did. Those before it are good, and a stream must keep
+  /// them.
+  std::exception_ptr refusal;
 };
 
 }  // namespace foreflow::lossless

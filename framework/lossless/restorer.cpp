@@ -39,16 +39,11 @@ class Converted final : public Restorer {
 
 class InMemory final : public Restorer {
  public:
-  InMemory(Sound& sound, const PcmFormat& format, std::size_t most_samples)
-      : samples_(sound.samples), format_(format), most_samples_(most_samples) {
+  InMemory(Sound& sound, const PcmFormat& format) : samples_(sound.samples), format_(format) {
     sound = {{}, format.channels, format.rate, format.bits()};
   }
 
   void put_frames(std::string_view bytes) override {
-    if (samples_.size() + (bytes.size() / format_.sample_bytes) > most_samples_) {
-      refuse({}, "this holds more than the limit of {} samples; decompress it to a file",
-             most_samples_);
-    }
     const auto more = format_.integers_of(format_.samples_in(std::string(bytes)));
     samples_.insert(samples_.end(), more.begin(), more.end());
   }
@@ -56,7 +51,6 @@ class InMemory final : public Restorer {
  private:
   std::vector<std::int32_t>& samples_;
   PcmFormat format_;
-  std::size_t most_samples_;
 };
 
 /// A name that is no other kind of sound file, such as "take.wav.orig", gets WAV.
@@ -88,9 +82,8 @@ std::unique_ptr<Restorer> Restorer::into(JobOutput& output, const PcmFormat& for
   return std::make_unique<Converted>(output.file(), wanted, format);
 }
 
-std::unique_ptr<Restorer> Restorer::into(Sound& sound, const PcmFormat& format,
-                                         std::size_t most_samples) {
-  return std::make_unique<InMemory>(sound, format, most_samples);
+std::unique_ptr<Restorer> Restorer::into(Sound& sound, const PcmFormat& format) {
+  return std::make_unique<InMemory>(sound, format);
 }
 
 }  // namespace foreflow::lossless

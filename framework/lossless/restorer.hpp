@@ -10,8 +10,7 @@ class Restorer {
  public:
   /// In the format that the output's extension names. Refuses one that would lose anything.
   static std::unique_ptr<Restorer> into(JobOutput& output, const PcmFormat& format);
-  static std::unique_ptr<Restorer> into(Sound& sound, const PcmFormat& format,
-                                        std::size_t most_samples);
+  static std::unique_ptr<Restorer> into(Sound& sound, const PcmFormat& format);
 
   Restorer() = default;
   Restorer(const Restorer&) = delete;
