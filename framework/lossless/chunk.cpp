@@ -101,8 +101,11 @@ class Pass {
   std::deque<Channel> earlier_;
 };
 
+/// A method and a distance share one byte.
+constexpr std::size_t distances = 16;
+
 void write_method(FieldWriter& fields, Method method, std::size_t distance = 0) {
-  fields.number((16 * static_cast<std::size_t>(method)) + distance);
+  fields.number((distances * static_cast<std::size_t>(method)) + distance);
 }
 
 void encode_channel(Pass& pass, std::string_view bytes, Channel& channel, FieldWriter& fields,
@@ -133,9 +136,9 @@ void encode_channel(Pass& pass, std::string_view bytes, Channel& channel, FieldW
 
 Channel decode_channel(Pass& pass, const PcmFormat& format, std::size_t count,
                        FieldReader& fields) {
-  const std::uint64_t both = fields.number(0, 47);
-  const auto method = static_cast<Method>(both / 16);
-  const std::size_t distance = both % 16;
+  const std::uint64_t both = fields.number(0, (3 * distances) - 1);
+  const auto method = static_cast<Method>(both / distances);
+  const std::size_t distance = both % distances;
   require(distance <= pass.earlier().size() && (method != Method::copied || distance > 0));
   if (method == Method::copied) return pass.earlier()[distance - 1];
   if (method == Method::stored) {

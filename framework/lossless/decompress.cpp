@@ -53,7 +53,7 @@ class Decompression {
   /// If the first head is damaged, there is another after the first chunk.
   std::vector<Record> read_to_head() {
     std::vector<Record> early;
-    while (bytes_.consumed() < 4 * most_record_bytes) {
+    while (bytes_.consumed() < 4 * most_record_bytes && early.size() < 1000) {
       const std::optional<Record> record = records_.next();
       if (!record) break;
       early.push_back(*record);

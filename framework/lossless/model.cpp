@@ -147,7 +147,7 @@ std::size_t Model::affordable_threads(const PcmFormat& format, std::size_t threa
     bytes += sizeof(double) * vertex.node->demand().numbers;
   }
   return std::clamp<std::size_t>(static_cast<std::size_t>(limits::memory_bytes / bytes), 1,
-                                 threads_or_cores(threads));
+                                 std::min(threads_or_cores(threads), limits::threads));
 }
 
 }  // namespace foreflow::lossless

@@ -11,9 +11,7 @@ nodes:
   formants: {type: mix, in: [slow, medium, quick, tracker], target: in, memory: 80}
 
   # What that leaves repeats at the pitch period.
-  pulse:    {type: match, in: in, base: formants, window: 1.2ms, level_memory: 0.35ms, grid: 16000}
-  shape:    {type: match, in: in, base: formants, key: signal, window: 2.4ms, level_memory: 20ms,
-             sharpness: 32, threshold: 0.8}
+  pulse:    {type: match, in: in, base: formants, window: 1.7ms, level_memory: 1ms}
 
   # The other way round: the pitch first, then the envelope of what is left.
   pitch:    {type: match, in: in, base: slow, window: 2.4ms, level_memory: 3ms, sharpness: 16}
@@ -21,16 +19,16 @@ nodes:
 
   stack:
     type: stack
-    in: [formants, pulse, shape, envelope, slow, quick, tracker, medium]
+    in: [formants, pulse, envelope, slow, quick, tracker, medium]
     target: in
-    recall: 3
+    recall: 1
     forgetting: 1
     drift: 4e-5
     leakage: 2e-4
     error_memory: 30
-  # Those listed twice stand in for stages that saved under 0.005 bits a sample on the validation speech.
+  # Repeats stand in for the stages of `speech` that saved least for their time, on the validation speech.
   network:
     type: trained_prnn
-    in: [stack, stack, formants, pulse, shape, shape, pitch, envelope, envelope, tracker, quick, medium, slow]
+    in: [stack, stack, formants, pulse, pulse, pulse, pitch, envelope, envelope, tracker, quick, medium, slow]
     target: in
     weights: audio1

@@ -44,7 +44,7 @@ class ErrorShape {
 
   /// The exponent and the first four bits of a double count sixteenths of octaves.
   static Place locate(double error) {
-    const std::int64_t bits = std::bit_cast<std::int64_t>(std::min(1 + std::abs(error), 0x1p12)) -
+    const std::int64_t bits = std::bit_cast<std::int64_t>(std::min(0x1p12, 1 + std::abs(error))) -
                               std::bit_cast<std::int64_t>(1.0);
     return {static_cast<std::size_t>(bits >> 48),
             static_cast<double>(bits & ((std::int64_t{1} << 48) - 1)) * 0x1p-48};

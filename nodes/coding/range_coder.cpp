@@ -98,10 +98,12 @@ class RangeCoder final : public Phased<RangeCoder> {
 
   double& repeat_odds() { return repeat_odds_[std::bit_width(repeats_)]; }
 
-  /// In steps. It makes do with a prediction or a scale that is missing or absurd.
+  /// The arguments are in integers. It makes do with a prediction or a scale that is missing or
+  /// absurd.
   Odds odds_of(const io::Alphabet& alphabet, double centre, double deviation) {
     centre = is_missing(centre) ? last_ : std::clamp(centre, -2 * full_scale_, 2 * full_scale_);
-    deviation = deviation >= 0 ? std::clamp(deviation, 0.02, full_scale_) : full_scale_;
+    constexpr double certain = 0.02;  // Half a step is then out of reach.
+    deviation = deviation >= 0 ? std::clamp(deviation, certain, full_scale_) : full_scale_;
     // Rounding is a large part of a small error, and gives it another shape.
     const double steps = deviation / static_cast<double>(alphabet.step());
     const std::size_t kind = (steps > 0.35 ? 1 : 0) + (steps > 0.7 ? 1 : 0) + (steps > 2 ? 1 : 0);
@@ -116,10 +118,10 @@ class RangeCoder final : public Phased<RangeCoder> {
     const double as_repeat = value == last_ ? odds.repeat : 0;
     const double probability =
         ((1 - odds.repeat) * (odds.shape.below(high) - odds.shape.below(low))) + as_repeat +
-        0x1p-39;
+        (2.0 / io::RangeCoder::total);
     const double share = as_repeat / probability;
     odds.shape.learn(low, high, 1 - share);
-    // The longer the run, the fewer the chances to learn.
+    // Runs give few chances to learn, so each counts for more. Neither rate is critical.
     const double rate = repeats_ == 0 ? 0.002 : 0.02;
     repeat_odds() = std::clamp(odds.repeat + (rate * (share - odds.repeat)), 1e-5, 1 - 1e-5);
     repeats_ = value == last_ ? std::min(repeats_ + 1, most_repeats) : 0;
