@@ -19,7 +19,7 @@ std::string sizes_of(const lossless::Outcome& outcome) {
                      outcome.compressed_bytes, fixed(bits, 3));
 }
 
-void run(Job job, lossless::Options options, const Arguments& arguments) {
+void run_codec(Job job, lossless::Options options, const Arguments& arguments) {
   if (const auto to = Destination(arguments.output).descriptor; to && isatty(*to) != 0) {
     refuse({"-o"}, "the output is not text, so it cannot go to a terminal; name a file");
   }
@@ -47,11 +47,11 @@ void compress(const Arguments& arguments) {
   const lossless::Options options =
       arguments.with.empty() ? lossless::Options() : jobs::compression_with(arguments.with.front());
   if (is_stream(arguments.inputs.front())) Ending::get().keep_results();
-  run(lossless::compress, options, arguments);
+  run_codec(lossless::compress, options, arguments);
 }
 
 void decompress(const Arguments& arguments) {
-  run(lossless::decompress, {}, arguments);
+  run_codec(lossless::decompress, {}, arguments);
 }
 
 const Command compress_command{

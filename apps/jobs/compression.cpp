@@ -22,8 +22,12 @@ bool is_whole_model(const Description& graph) {
 
 lossless::Options compression_with(const std::string& name, const std::string& yaml) {
   if (name == "lossless1") return {};
-  const std::optional<Description> graph = graph_of(name, yaml);
-  if (graph && is_whole_model(*graph)) return {.predictor = graph};
+  const std::size_t colon = yaml.empty() ? name.rfind(':', name.find('=')) : std::string::npos;
+  const std::optional<Description> graph = graph_of(name.substr(0, colon), yaml);
+  if (graph && is_whole_model(*graph)) {
+    if (colon == std::string::npos) return {.predictor = graph};
+    refuse({"--with"}, "a whole model takes no settings; write them into a copy of its graph");
+  }
   LoadOptions load;
   const Description hosted =
       (graph && !yaml.empty() ? Predictor(*graph, name) : Predictor(name)).hosted(load);

@@ -8,7 +8,7 @@ using Integers = py::array_t<std::int32_t, py::array::c_style | py::array::force
 /// A predictor's name and YAML, as in `Recipe`.
 using Recipe = std::optional<std::pair<std::string, std::string>>;
 /// Samples, compressed bytes and warnings.
-using Outcome = std::tuple<std::uint64_t, std::uint64_t, std::vector<std::string>>;
+using Sizes = std::tuple<std::uint64_t, std::uint64_t, std::vector<std::string>>;
 
 lossless::Options options_for(std::size_t threads, const Recipe& recipe = {}) {
   lossless::Options options =
@@ -27,7 +27,7 @@ auto without_gil(const Work& work) {
   return work();
 }
 
-Outcome as_tuple(const lossless::Outcome& outcome) {
+Sizes as_tuple(const lossless::Outcome& outcome) {
   return {outcome.samples, outcome.compressed_bytes, outcome.warnings};
 }
 

@@ -55,7 +55,7 @@ std::uint64_t RangeCoder::next_byte() {
 
 bool AdaptiveBit::code(RangeCoder& coder, bool bit) {
   // The estimator of Krichevsky and Trofimov (1981). Halving the counts lets it follow a change.
-  constexpr std::uint32_t memory = 60;
+  constexpr std::uint64_t memory = 60;
   const std::uint64_t for_zero =
       RangeCoder::total / (2 * (zeros_ + ones_ + 1)) * ((2 * zeros_) + 1);
   bit = coder.code(bit ? 1 : 0, 2, [&](std::uint64_t /*one*/) { return for_zero; }) != 0;

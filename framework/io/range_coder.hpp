@@ -84,8 +84,8 @@ class AdaptiveBit {
   bool code(RangeCoder& coder, bool bit);
 
  private:
-  std::uint32_t zeros_ = 0;
-  std::uint32_t ones_ = 0;
+  std::uint64_t zeros_ = 0;
+  std::uint64_t ones_ = 0;
 };
 
 }  // namespace foreflow::io

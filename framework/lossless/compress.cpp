@@ -54,8 +54,9 @@ class Compression {
   bool run(Original& original, std::vector<FileUse> files) {
     begin(original, files);
     const std::size_t each = chunk_frames(original);
-    std::vector<std::string> header = rest_of_header(original);
+    const std::vector<std::string> header = rest_of_header(original);
     std::string frames = original.read_frames(each);
+    if (frames.empty() && original.refusal) std::rethrow_exception(original.refusal);
     if (frames.empty() && interrupted_) return false;
     put(head_.record());
     for (const std::string& bytes : header) put_other(bytes);
@@ -94,7 +95,7 @@ class Compression {
     }
     position_.other_bytes = head_.opening.size();
     expected_frames_ = original.frames;
-    workers_.emplace(
+    workers_ = std::make_unique<InOrder<Done>>(
         head_.model.affordable_threads(head_.format, options_.threads),
         [this](const Done& done) { put_chunk(done); }, [this] { report(); });
   }
@@ -158,7 +159,7 @@ class Compression {
   std::size_t chunks_ = 0;
   std::uint32_t chain_ = 0;
   bool interrupted_ = false;
-  std::optional<InOrder<Done>> workers_;  ///< last, since its tasks use the rest
+  std::unique_ptr<InOrder<Done>> workers_;  ///< last, since its tasks use the rest
 };
 
 }  // namespace

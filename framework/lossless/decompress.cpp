@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 
+#include "framework/io/destination.hpp"
 #include "framework/lossless/chunk.hpp"
 #include "framework/lossless/restorer.hpp"
 #include "framework/threads/in_order.hpp"
@@ -17,7 +18,7 @@ class Decompression {
   /// Restores all that it can. Refuses input of which that is nothing.
   void run(const Open& open) {
     const std::vector<Record> early = read_to_head();
-    workers_.emplace(
+    workers_ = std::make_unique<InOrder<Piece>>(
         head_.model.affordable_threads(head_.format, options_.threads),
         [this](const Piece& piece) { put(piece); }, [this] { report(); });
     restorer_ = open(head_.format);
@@ -33,9 +34,13 @@ class Decompression {
     note_flaws();
   }
 
-  /// Throws if the input was not whole. `remedy` says what became of the rest.
-  [[nodiscard]] Outcome outcome(std::string_view remedy) const {
-    if (flaws_.empty()) return so_far();
+  [[nodiscard]] Outcome outcome() const {
+    return {position_.frames * head_.format.channels, input_done_};
+  }
+
+  /// `remedy` says what can be had all the same.
+  void fail_if_damaged(std::string_view remedy) const {
+    if (flaws_.empty()) return;
     std::string lines;
     for (const std::string& flaw : flaws_) lines += "\n  " + flaw;
     throw Failure({bytes_.name()}, fmt::format("this is damaged; {}:{}", remedy, lines));
@@ -190,12 +195,8 @@ class Decompression {
     if (flaws_.size() == most_listed) flaws_.emplace_back("and perhaps more");
   }
 
-  [[nodiscard]] Outcome so_far() const {
-    return {position_.frames * head_.format.channels, input_done_};
-  }
-
   void report() const {
-    if (options_.progress) options_.progress(so_far(), fraction(input_done_, bytes_.size()));
+    if (options_.progress) options_.progress(outcome(), fraction(input_done_, bytes_.size()));
   }
 
   static constexpr std::uint64_t fill_step = 1 << 16;
@@ -215,7 +216,7 @@ class Decompression {
   bool ended_ = false;
   bool is_as_written_ = false;
   std::vector<std::string> flaws_;
-  std::optional<InOrder<Piece>> workers_;  ///< last, since its tasks use the rest
+  std::unique_ptr<InOrder<Piece>> workers_;  ///< last, since its tasks use the rest
 };
 
 io::ByteSource as_source(std::string_view bytes) {
@@ -236,15 +237,20 @@ Outcome decompress(const std::string& input, const std::string& output, const Op
   JobOutput out(output, false, options);
   Decompression decompression(io::ByteSource(input, {}), options, SIZE_MAX);
   decompression.run([&](const PcmFormat& format) { return Restorer::into(out, format); });
+  // An earlier file may well be the better copy.
+  if (const Destination to(output); to.holds_earlier_file() && !is_empty(to.path)) {
+    decompression.fail_if_damaged("the earlier output is kept, so name a new file to get the rest");
+  }
   out.commit();
-  return decompression.outcome("the output has the rest, with silence for lost frames");
+  decompression.fail_if_damaged("the output has the rest, with silence for lost frames");
+  return decompression.outcome();
 }
 
 Sound decompress(std::string_view compressed, const Options& options) {
   Sound sound;
   Decompression decompression(as_source(compressed), options, options.most_samples);
   decompression.run([&](const PcmFormat& format) { return Restorer::into(sound, format); });
-  std::ignore = decompression.outcome("decompress it to a file to get the rest");
+  decompression.fail_if_damaged("decompress it to a file to get the rest");
   return sound;
 }
 

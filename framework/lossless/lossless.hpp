@@ -46,7 +46,7 @@ struct Options {
 /// `-` is standard input or output. An earlier file is replaced as docs/endings.md says.
 Outcome compress(const std::string& input, const std::string& output, const Options& options = {});
 /// The extension of `output` names its format, which is WAV by default. If the input is damaged,
-/// this writes all that is sound, with silence for the rest, and then throws a `Failure`.
+/// this throws a `Failure`. Unless that would replace a file, it first writes all that it can.
 Outcome decompress(const std::string& input, const std::string& output,
                    const Options& options = {});
 

@@ -43,6 +43,7 @@ class Packer {
     graph.summary.clear();
     Value document = graph.document();
     std::vector<Value> variants;
+    variants.reserve(graph.by_rate.size());
     for (const auto& [from, type] : graph.by_rate) {
       variants.push_back(Value::map({{"from", from}, {"type", type}}));
     }

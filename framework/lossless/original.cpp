@@ -44,11 +44,9 @@ class Wav final : public Original {
     }
     format = {wav.channels, wav.rate, size,
               layout.big_endian ? PcmFormat::Origin::big_endian_wav : PcmFormat::Origin::wav};
-    if (const auto data = bytes_.size()
-                              ? std::min(layout.data_size.value_or(SIZE_MAX), *bytes_.size())
-                              : layout.data_size) {
-      frames = *data / format.frame_bytes();
-    }
+    const std::size_t data =
+        std::min(layout.data_size.value_or(SIZE_MAX), bytes_.size().value_or(SIZE_MAX));
+    if (data != SIZE_MAX) frames = data / format.frame_bytes();
   }
 
   std::string read_other(std::size_t most) override {

@@ -55,9 +55,9 @@ class InMemory final : public Restorer {
 
 /// A name that is no other kind of sound file, such as "take.wav.orig", gets WAV.
 std::string extension_of(const std::string& path) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  std::string extension = lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".aif" || extension == ".aifc") return ".aiff";
-  for (const char* other : {".aiff", ".au", ".flac", ".caf", ".w64", ".m4a", ".wv", ".ape"}) {
+  for (const char* other : {".aiff", ".au", ".flac", ".caf", ".w64", ".m4a", ".raw", ".pcm"}) {
     if (extension == other) return extension;
   }
   return io::is_lossy(extension) ? extension : ".wav";

@@ -148,6 +148,7 @@ def test_the_named_models_have_not_changed():
 
 def decompressed(data, status):
     Path("in.ffl").write_bytes(data)
+    Path("out.wav").unlink(missing_ok=True)
     errors = foreflow("decompress", "in.ffl", "-o", "out.wav", status=status).stderr
     return read_wav("out.wav").tolist() if status < 2 else None, errors
 
@@ -167,6 +168,12 @@ def test_the_format_is_as_documented():
     assert "its checksum" in decompressed(altered(two, (b"C", two[1][:-1] + b"x")), 1)[1]
     assert "follows its end" in decompressed(whole + whole, 1)[1]
     assert "newer foreflow" in decompressed(lossless.file_of(0, lossless.head(version=2)), 2)[1]
+
+
+def test_what_is_damaged_replaces_no_earlier_file():
+    cut = foreflow("compress", write_wav("in.wav", SPEECH), "-o", "-").stdout[:-99]
+    assert "is kept" in foreflow("decompress", "-", "-o", "in.wav", stdin=cut, status=1).stderr
+    assert np.array_equal(read_wav("in.wav"), SPEECH) and os.listdir() == ["in.wav"]
 
 
 def test_a_claimed_length_is_not_believed():

@@ -97,7 +97,7 @@ def decompress(
 ) -> Union[Sizes, Sound]:
     """Decompresses a file into `output`, or returns the sound in a file or in bytes.
 
-    Damage raises a Failure. An `output` then has all that could be restored.
+    Damage raises a Failure. A new `output` then has all that could be restored.
     """
     if isinstance(source, (str, os.PathLike)):
         if output is not None:
@@ -112,9 +112,9 @@ def decompress(
 
 def _integers(source: Any) -> NDArray[Any]:
     array = np.asarray(source)
-    if array.dtype.kind != "i" or np.ma.is_masked(source):
+    if array.dtype.kind != "i" or np.any(getattr(source, "mask", False)):
         raise _engine.Refusal(
-            f"only signed integers with no gaps can be compressed, and these are {array.dtype}"
+            f"only signed integers, none of them masked, can be compressed; got {array.dtype}"
         )
     if array.ndim not in (1, 2):
         raise _engine.Refusal(f"samples are (frames,) or (frames, channels), not {array.shape}")
