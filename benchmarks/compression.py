@@ -7,12 +7,12 @@ import numpy as np
 
 from .rig import Rig, speech, table
 
-FRAMES = 1 << 19
+SAMPLES = 2_000_000
 
 
 def sound(rig: Rig, rate: int, channels: int) -> str:
     """Each channel has a part of the one before it. The time does not depend on what is said."""
-    voices = speech(FRAMES * channels).reshape(channels, FRAMES).T
+    voices = speech(SAMPLES).reshape(channels, -1).T
     path = str(rig.folder / "sound.wav")
     with wave.open(path, "w") as file:
         file.setparams((channels, 2, rate, 0, "NONE", ""))
@@ -27,10 +27,10 @@ def rows(rig: Rig) -> Iterator[Sequence[object]]:
         for command, (source, target) in jobs.items():
             liquid = rig.peer("nlms", 2_000_000)
             one, two = (
-                rig.command(command, source, "-o", target, "--threads", threads, repeats=3)
+                rig.command(command, source, "-o", target, "--threads", threads, repeats=2)
                 for threads in (1, 2)
             )
-            each = 1e9 * one / (FRAMES * channels)
+            each = 1e9 * one / SAMPLES
             yield f"`{command}`", rate, channels, each, each / liquid, one / two
 
 

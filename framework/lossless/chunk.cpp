@@ -8,7 +8,7 @@
 namespace foreflow::lossless {
 namespace {
 
-/// How far back a channel may refer. Each costs memory.
+/// How far back a channel may refer. Each costs memory, and time to search.
 constexpr std::size_t most_earlier = 8;
 
 enum class Method : std::uint8_t { stored, copied, predicted };
