@@ -16,7 +16,7 @@ namespace {
 std::string ranking(const web::Section& section) {
   std::vector<jobs::Result> results = section.results;
   std::ranges::stable_sort(results, jobs::ranks_above);
-  Table rows{{"predictor", "gain dB", "segmental dB", "MSE", "ns/frame"}};
+  Table rows{{"predictor", "gain dB", "segmental dB", "MSE", "bits/sample", "ns/frame"}};
   if (section.rate > 0) rows.front().emplace_back("x real time");
   for (const jobs::Result& result : results) {
     std::vector<std::string>& row = rows.emplace_back(1, result.label);
@@ -24,7 +24,7 @@ std::string ranking(const web::Section& section) {
       row.emplace_back("failed");
       continue;
     }
-    for (const char* name : {"gain_db", "segmental_gain_db", "mse"}) {
+    for (const char* name : {"gain_db", "segmental_gain_db", "mse", "bits_per_sample"}) {
       row.push_back(figure_text(name, result.score.figures.at(name)));
     }
     row.push_back(fixed(result.nanoseconds, 1));

@@ -84,6 +84,11 @@ void Ending::run(Session& session, const std::function<void()>& work) {
   frames_ += session.frames_read();
 }
 
+void Ending::keep_results() {
+  const std::scoped_lock lock(mutex_);
+  keeping_ = true;
+}
+
 void Ending::attempt(const std::function<void()>& work) {
   try {
     work();

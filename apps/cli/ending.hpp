@@ -24,6 +24,8 @@ class Ending {
 
   /// Calls `work`, which runs `session`. Throws its failure only if its results do not stand.
   void run(Session& session, const std::function<void()>& work);
+  /// For work on a stream that has no session. From here on, a signal only sets the `flags`.
+  void keep_results();
   /// Calls `work`. Throws its failure only if nothing irreplaceable is at stake.
   void attempt(const std::function<void()>& work);
   /// Adds a result to those of the sinks.

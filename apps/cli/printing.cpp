@@ -53,7 +53,7 @@ std::string figure_text(const std::string& name, double figure) {
   if (name == "mse" && std::isfinite(figure)) return fmt::format("{:.3e}", figure);
   if (name == "mae" && std::isfinite(figure)) return fmt::format("{:#.4g}", figure);
   if (name == "mase" || name == "coverage") return fixed(figure, 3);
-  return fixed(figure, name.ends_with("_db") ? 2 : 0);
+  return fixed(figure, name.ends_with("_db") || name == "bits_per_sample" ? 2 : 0);
 }
 
 std::string describe(const Summary& summary) {
@@ -63,8 +63,9 @@ std::string describe(const Summary& summary) {
                                                         node.report.figures.end());
     if (figures.empty()) continue;
     std::ranges::stable_sort(figures, {}, [](const auto& figure) {
-      return std::pair(!figure.first.ends_with("_db"),
-                       figure.first.starts_with("seg") || figure.first == "missing");
+      return std::pair(!figure.first.ends_with("_db"), figure.first.starts_with("seg") ||
+                                                           figure.first == "missing" ||
+                                                           figure.first == "bits_per_sample");
     });
     std::vector<std::string>& row = rows.emplace_back(1, node.name);
     for (const auto& [name, figure] : figures) {

@@ -12,6 +12,11 @@ std::map<std::string, std::string_view, std::less<>>& built_in_assets() {
 }
 
 void Asset::parse(const Value& value) {
+  if (const Value* bytes = value.find("bytes")) {
+    held_ = bytes->text;
+    value_ = "the carried file";
+    return;
+  }
   const std::string& text = value.scalar(name());
   is_file_ = text.find_first_of("/.") != std::string::npos;
   value_ = is_file_ ? input_path(value) : text;
@@ -25,9 +30,10 @@ void Asset::parse(const Value& value) {
 
 std::optional<std::string> Asset::load(std::size_t most_bytes) {
   if (!is_file_ && value_ == "none") return std::nullopt;
-  std::string bytes = is_file_ ? read_file(value_, most_bytes, where())
-                               : std::string(built_in_assets().find(value_)->second);
-  hash_ = fmt::format("hash {:016x}", hash_of(bytes));
+  std::optional<std::string> bytes = held_;
+  if (is_file_) bytes = read_file(value_, most_bytes, where());
+  if (!bytes) bytes = built_in_assets().find(value_)->second;
+  hash_ = fmt::format("hash {:016x}", hash_of(*bytes));
   return bytes;
 }
 

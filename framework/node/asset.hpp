@@ -12,6 +12,7 @@ std::map<std::string, std::string_view, std::less<>>& built_in_assets();
 
 /// A parameter that stands for some bytes: `none`, the name of a built-in asset, or a path, which
 /// has a `.` or a `/`. A node's identity has their hash, so the file may move but not change.
+/// A data file that carries a graph gives the bytes themselves, as `{bytes: ...}`.
 class Asset final : public Text {
  public:
   Asset(Node* owner, std::string_view name, std::string_view help)
@@ -26,6 +27,7 @@ class Asset final : public Text {
   [[nodiscard]] std::string spelling() const override { return hash_; }
 
   bool is_file_ = false;
+  std::optional<std::string> held_;
   std::string hash_ = "none";
 };
 

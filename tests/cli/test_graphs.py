@@ -127,6 +127,7 @@ def test_metrics_agree_with_their_definitions(measure):
 
     segments, errors = (signal[: len(x) // 320 * 320].reshape(-1, 320) for signal in (x, error))
     counted = segments.var(axis=1) >= segments.var(axis=1).max() * 1e-4
+    assert 8 < result.pop("bits_per_sample") < 16  # test_lossless.py checks its value
     assert result == pytest.approx(
         {
             "gain_db": ratio(x, error),

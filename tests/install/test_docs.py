@@ -21,6 +21,7 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
         "docs/migrating.md",
         "docs/graphs.md",
         "docs/training.md",
+        "docs/compression.md",
     ],
 )
 def test_samples(page, shell):

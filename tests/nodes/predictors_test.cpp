@@ -17,6 +17,7 @@ constexpr std::array predictors{
     "type: apa, projections: 3",
     "type: gngd",
     "type: kalman",
+    "type: lattice",
     "type: match",
     "type: prnn",
     "type: prnn, order: 4, trainer: sg, activation: logistic, scaling: none, step: 0.1",

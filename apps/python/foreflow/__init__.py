@@ -6,6 +6,7 @@ from ._engine import Failure, Refusal
 from ._forecast import Forecast, backtest, forecast
 from ._functions import compare, predict
 from ._graph import Graph
+from ._lossless import compress, decompress
 from ._plugins import load_plugin
 from ._sweep import sweep
 
@@ -17,6 +18,8 @@ __all__ = [
     "Refusal",
     "backtest",
     "compare",
+    "compress",
+    "decompress",
     "detect",
     "forecast",
     "load_plugin",
