@@ -24,7 +24,7 @@ include(cmake/Embed.cmake)
 # The core has all but sound files and devices, which load a dozen libraries.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS framework/*.cpp nodes/*.cpp)
 file(GLOB_RECURSE full_sources CONFIGURE_DEPENDS framework/io/sound/*.cpp framework/io/device/*.cpp
-  nodes/audio_*.cpp nodes/microphone.cpp nodes/speaker.cpp apps/jobs/*.cpp)
+  nodes/audio_*.cpp nodes/reference_in.cpp nodes/microphone.cpp nodes/speaker.cpp apps/jobs/*.cpp)
 list(REMOVE_ITEM core_sources ${full_sources})
 foreach(part core full)
   add_library(foreflow_${part} SHARED ${${part}_sources})
@@ -54,7 +54,8 @@ target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflo
 
 # Whatever does arithmetic on every sample. The kernels of a family of nodes are its *_model.cpp.
 file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.cpp nodes/*/*_model.cpp
-  nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp)
+  nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/echo/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp
+  framework/io/encoding.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
 
 # GCC 16 sees uninitialised memory in Eigen's eigensolver.

@@ -44,9 +44,4 @@ void Spectrum::add_power(std::span<const double> samples, std::span<double> powe
   for (std::size_t k = 0; k < bins.size(); ++k) power[k] += std::norm(bins[k]);
 }
 
-std::span<const double> Spectrum::inverse(std::span<const std::complex<double>> bins) {
-  transform_->inv(samples_.data(), bins.data(), std::ssize(samples_));
-  return samples_;
-}
-
 }  // namespace foreflow::dsp

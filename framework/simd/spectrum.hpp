@@ -19,8 +19,6 @@ class Spectrum {
   /// samples count as the mean. Valid until the next call.
   std::span<const std::complex<double>> of(std::span<const double> samples);
   void add_power(std::span<const double> samples, std::span<double> power);
-  /// Valid until the next call.
-  std::span<const double> inverse(std::span<const std::complex<double>> bins);
 
  private:
   struct Transform;

@@ -12,6 +12,5 @@ nodes:
   hiss:       {type: signal, shape: noise, amplitude: 1e-4}
   microphone: {type: add, in: [room, hiss]}
 
-  canceller: {type: canceller, microphone: microphone, reference: far_end, order: 64, step: 1,
-              delay: $delay, skip: 1s}
+  canceller: {type: canceller, microphone: microphone, reference: far_end, delay: $delay, skip: 1s}
   cleaned:   {type: audio_out, in: canceller.cleaned, path: $output}

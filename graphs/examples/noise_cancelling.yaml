@@ -10,7 +10,7 @@ nodes:
   path:       {type: fir, in: noise, weights: [0, 0.8, 0.4, -0.3, 0.2, 0.1]}
   microphone: {type: add, in: [speech, path]}
 
-  canceller: {type: canceller, microphone: microphone, reference: noise, order: 16, step: 0.01}
+  canceller: {type: canceller, microphone: microphone, reference: noise, order: 32, step: 0.01}
   cleaned:   {type: audio_out, in: canceller.cleaned, path: $output}
   before:    {type: snr, target: speech, estimate: microphone, skip: 1s}
   after:     {type: snr, target: speech, estimate: canceller.cleaned, skip: 1s}

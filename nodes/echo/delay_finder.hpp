@@ -2,29 +2,79 @@
 
 #include <optional>
 
-#include "framework/simd/spectrum.hpp"
+#include "framework/node/port.hpp"
+#include "nodes/echo/kernels.hpp"
 
-namespace foreflow::dsp {
+namespace foreflow::dsp::echo {
 
-/// Finds by how much one signal follows another, from their whitened cross-correlation.
+/// Finds by how much one signal follows another, from their whitened cross-correlation (GCC-PHAT;
+/// Knapp and Carter, 1976). It searches at about 4 kHz, from a quarter of a second before to three
+/// quarters after, and then places the peak to the frame.
 class DelayFinder {
  public:
-  DelayFinder();
-  void add(double cause, double effect);
-  /// In frames; negative if the effect comes first. Nothing if no lag stands out.
-  [[nodiscard]] std::optional<std::ptrdiff_t> delay();
+  explicit DelayFinder(double rate);
+
+  /// The longest delay that it can find, in frames.
+  static std::size_t latest(double rate);
+  /// About how many it holds.
+  static double numbers(double rate);
+
+  /// Frames until `delay` may change.
+  [[nodiscard]] std::size_t room() const { return (hop * factor_) - done_; }
+  /// Takes frames for which there is room. The cause is the sum of its `width` channels, and the
+  /// effect's samples lie `stride` apart.
+  void add(const double* causes, std::size_t width, const double* effects, std::size_t stride,
+           std::size_t frames);
+  /// In frames, and negative if the effect comes first. Missing until a lag has stood out.
+  [[nodiscard]] double delay() const { return delay_; }
+  void state(Archive& archive);
 
  private:
-  static constexpr std::size_t size = 16384;
-  using Bins = std::vector<std::complex<double>>;
+  // In frames of the lower rate.
+  static constexpr std::size_t size = 4096;
+  static constexpr std::size_t hop = size / 4;
 
-  void add_block(Bins& cross);
+  struct Moments {
+    double mean;
+    double correlation;  ///< between neighbours
+  };
 
-  Spectrum spectrum_{size};
-  std::vector<double> causes_;
-  std::vector<double> effects_;
-  Bins cause_bins_ = Bins((size / 2) + 1);
-  Bins cross_ = cause_bins_;
+  /// A signal's last four hops. A missing sample repeats the one before it.
+  struct Past {
+    explicit Past(std::size_t factor) : samples(size * factor), whitened(hop * factor) {}
+    void put(std::size_t place, double sample);
+    /// Fills the end of the third hop of `window`, from the last `hops`. Returns false if they are
+    /// silent.
+    bool decimate(std::size_t hops);
+    /// These two are of one hop, from a sample on.
+    [[nodiscard]] Moments moments(std::size_t first) const;
+    /// Fills `whitened`, by a filter with a double zero.
+    void whiten(std::size_t first, double mean, double zero);
+    void state(Archive& archive);
+
+    std::vector<double> samples;  ///< less `origin`
+    double origin = missing;      ///< the very first
+    std::vector<double> work = std::vector<double>(size);
+    Reals window = Reals(size);
+    Bins bins{size};
+    Reals whitened;
+  };
+
+  void search();
+  [[nodiscard]] std::optional<std::ptrdiff_t> first_arrival() const;
+  void refine(std::ptrdiff_t lag);
+
+  std::size_t factor_;  ///< of decimation
+  Fft fft_{size};
+  Past cause_;
+  Past effect_;
+  Bins cross_{size};
+  Reals correlation_ = Reals(size);
+  double candidate_ = missing;  ///< what the last search found
+  float height_ = 0;            ///< of its peak
+  double delay_ = missing;
+  std::size_t done_ = 0;  ///< frames of this hop
+  std::size_t rest_ = 0;  ///< hops until the next search
 };
 
-}  // namespace foreflow::dsp
+}  // namespace foreflow::dsp::echo
