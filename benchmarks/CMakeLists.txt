@@ -7,5 +7,12 @@ if(LIQUID)
     -Wno-deprecated-declarations $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
+find_library(SPEEXDSP speexdsp)
+if(SPEEXDSP AND LIQUID)
+  add_executable(speexdsp_peer EXCLUDE_FROM_ALL speexdsp.cpp)
+  target_link_libraries(speexdsp_peer PRIVATE fmt::fmt ${SPEEXDSP})
+  add_dependencies(peers speexdsp_peer)
+endif()
+
 add_library(instruction_set MODULE EXCLUDE_FROM_ALL instruction_set.cpp)
 target_link_libraries(instruction_set PRIVATE hwy::hwy)
