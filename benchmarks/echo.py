@@ -31,7 +31,7 @@ def notched(x: Signal, rate: int) -> Signal:
     """speexdsp takes the lowest frequencies out of the microphone, which is not held against it."""
     radius = 0.982 if rate < 24000 else 0.992
     size = 2 * len(x)
-    delay = np.exp(-2j * np.pi * np.fft.rfftfreq(size))
+    delay = np.exp(-2j * np.pi * np.arange(size // 2 + 1) / size)
     poles = 1 - 2 * radius * delay + (radius**2 + 0.7 * (1 - radius) ** 2) * delay**2
     return np.fft.irfft(np.fft.rfft(x, size) * radius * (1 - delay) ** 2 / poles)[: len(x)]
 

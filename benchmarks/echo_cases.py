@@ -69,7 +69,7 @@ def drifting(x: Signal, ppm: float) -> Signal:
 
 
 def simulated_room(seed: int, rate: int = RATE, reverberation: float = 0.3) -> Signal:
-    """A direct sound after 4 ms, and as much again in noise that dies by 60 dB in the time given."""
+    """A direct sound after 4 ms, and as much again in noise that dies by 60 dB in that time."""
     time = np.arange(rate // 4) / rate
     response = np.random.default_rng(seed).normal(size=len(time)) * 1e-3 ** (time / reverberation)
     response /= np.linalg.norm(response)
@@ -156,4 +156,5 @@ def real_cases(folder: Path) -> Iterator[Case]:
 
 
 def in_16_bits(x: Signal) -> Signal:
-    return np.round(x * 32768) / 32768
+    rounded: Signal = np.round(x * 32768) / 32768
+    return rounded

@@ -18,7 +18,7 @@ struct {
 Value reference_source(const Arguments& arguments) {
   jobs::InputOptions options = arguments.input;
   options.columns = own.reference_columns;
-  const Value source = jobs::source_for(own.reference, options);
+  Value source = jobs::source_for(own.reference, options);
   if (source.find("type")->text != "audio_in") return source;
   Value sound = Value::map();
   sound.set("type", "reference_in");

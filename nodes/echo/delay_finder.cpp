@@ -116,7 +116,7 @@ void DelayFinder::add(const double* causes, std::size_t width, const double* eff
     search();
   }
   for (Past* past : {&cause_, &effect_}) {
-    std::shift_left(past->samples.begin(), past->samples.end(), static_cast<std::ptrdiff_t>(done_));
+    std::ranges::copy(std::span(past->samples).subspan(done_), past->samples.begin());
   }
   done_ = 0;
 }

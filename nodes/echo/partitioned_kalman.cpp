@@ -236,11 +236,9 @@ void PartitionedKalman::absorb(const Bins& delay) {
 void PartitionedKalman::shift(std::ptrdiff_t frames, std::span<float> taps, Fft& fft) {
   for (std::size_t i = 0; i < paths_.size(); ++i) {
     read_taps(i, nullptr, taps, fft);
-    if (frames > 0) {
-      std::fill(std::shift_left(taps.begin(), taps.end(), frames), taps.end(), 0);
-    } else {
-      std::fill(taps.begin(), std::shift_right(taps.begin(), taps.end(), -frames), 0);
-    }
+    const std::ptrdiff_t lost = std::min(std::abs(frames), std::ssize(taps));
+    std::ranges::fill(frames > 0 ? taps.first(lost) : taps.last(lost), 0);
+    std::ranges::rotate(taps, frames > 0 ? taps.begin() + lost : taps.end() - lost);
     write_taps(i, taps, fft);
     // A short move leaves most of each partition where it was. After a long one, nothing is sure.
     if (std::cmp_greater(std::abs(frames), geometry_.block / 2)) {

@@ -11,12 +11,11 @@ constexpr PartitionedKalman::Wander quick_wander{1e-2, 4e-4};
 constexpr float steady_caution = 2;
 constexpr float quick_caution = 0.5F;
 /// A filter has fallen behind when the other's recent error is below this part of its own.
-constexpr double lead_ratio = 0.7;
-constexpr double recent_blocks = 20;
+constexpr double lead_ratio = 0.75;
+constexpr double recent_blocks = 12;
 constexpr float blend_blocks = 32;
-/// The quick filter can foretell a little of a vowel, and so remove it. It must do better than
-/// that.
-constexpr float blend_handicap = 0.15F;
+/// The quick filter can foretell a little of a talker's vowel, so it must lead by more than that.
+constexpr float blend_handicap = 0.12F;
 constexpr float bias_blocks = 8;
 
 // These save time, at no cost that we could measure.

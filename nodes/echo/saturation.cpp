@@ -100,7 +100,7 @@ bool Saturation::cover(double peak) {
         before.topLeftCorner<knees - 1, knees - 1>();
     evidence -= before.col(knees - 1) * slopes_.back();
     for (auto* values : {&evidence_, &slopes_}) {
-      std::shift_right(values->begin(), values->end(), 1);
+      std::ranges::rotate(*values, values->end() - 1);
       values->front() = 0;
     }
   }

@@ -26,7 +26,7 @@ class TalkDetector {
 
   /// Takes the energies of a segment. `delay` is in segments, and missing if no echo is known.
   Talk classify(double reference, double microphone, double cleaned, double delay) {
-    std::shift_right(references_.begin(), references_.end(), 1);
+    std::ranges::rotate(references_, references_.end() - 1);
     references_.front() = reference;
     total_ += reference;
     ++count_;
@@ -35,7 +35,7 @@ class TalkDetector {
     if (std::abs(static_cast<int>(age - std::exchange(age_, age))) > 1) cleaned_floor_ = {};
     const double cause = std::max(references_[age], references_[age + 1]);
     envelope_ = std::max(cause, reverberation * envelope_);
-    if (!(cause > least_activity * total_ / count_ && microphone > 0)) return Talk::no_far_end;
+    if (cause <= least_activity * total_ / count_ || microphone == 0) return Talk::no_far_end;
 
     // This floor starts early, in case the near end is talking by the time the delay is known.
     const double excess = cleaned_floor_.excess(cleaned / envelope_);
