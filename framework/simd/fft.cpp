@@ -29,12 +29,13 @@ struct Quad {
   Quad& operator-=(Quad other) { return *this = *this - other; }
   Quad& operator*=(Quad other) { return *this = *this * other; }
 
-  // For the twiddle factors, which are the same in each lane and lie on the unit circle.
+  // For the twiddle factors, which are the same in each lane and lie on the unit circle. Which of
+  // these are needed depends on Eigen's version.
+  [[maybe_unused]] friend Quad atan(Quad a) { return std::atan(static_cast<double>(a.raw[0])); }
   friend Quad acos(Quad a) { return std::acos(static_cast<double>(a.raw[0])); }
-  friend std::complex<Quad> exp(std::complex<Quad> turn) {
-    const double angle = turn.imag().raw[0];
-    return {portable::cos(angle), portable::sin(angle)};
-  }
+  friend Quad cos(Quad a) { return portable::cos(a.raw[0]); }
+  friend Quad sin(Quad a) { return portable::sin(a.raw[0]); }
+  friend std::complex<Quad> exp(std::complex<Quad> z) { return {cos(z.imag()), sin(z.imag())}; }
 
   Vector raw;
 };
