@@ -22,9 +22,9 @@ class ClockDrift {
   [[nodiscard]] const Bins& advance() const { return advance_; }
   /// By how many frames the echo gets later in each frame.
   [[nodiscard]] double rate() const { return mean_rate_; }
-  /// Whether the echo would move by less than a tenth of a frame in so many blocks.
+  /// Whether the echo would move by less than a twentieth of a frame in so many blocks.
   [[nodiscard]] bool is_at_rest(std::size_t blocks) const {
-    return std::abs(mean_rate_) * block_ * static_cast<double>(blocks) < 0.1;
+    return std::abs(mean_rate_) * block_ * static_cast<double>(blocks) < 0.05;
   }
   /// For when the weights have taken over the delay.
   void clear_fraction();

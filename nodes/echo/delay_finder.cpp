@@ -165,6 +165,7 @@ std::optional<std::ptrdiff_t> DelayFinder::first_arrival() const {
          std::ptrdiff_t{hop};
 }
 
+/// Correlates one hop of each signal at the full rate, for the lags around `lag`.
 void DelayFinder::refine(std::ptrdiff_t lag) {
   const std::size_t radius = reach * factor_;
   const std::size_t length = (hop - (4 * reach)) * factor_;

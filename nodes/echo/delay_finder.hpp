@@ -16,7 +16,7 @@ class DelayFinder {
 
   /// The longest delay that it can find, in frames.
   static std::size_t latest(double rate);
-  /// About how many it holds.
+  /// About how many numbers it holds, for a node's `Demand`.
   static double numbers(double rate);
 
   /// Frames until `delay` may change.
@@ -43,8 +43,7 @@ class DelayFinder {
   struct Past {
     explicit Past(std::size_t factor) : samples(size * factor), whitened(hop * factor) {}
     void put(std::size_t place, double sample);
-    /// Fills the end of the third hop of `window`, from the last `hops`. Returns false if they are
-    /// silent.
+    /// Puts the last `hops` in `window`, to end at its third hop. Returns false if they are silent.
     bool decimate(std::size_t hops);
     /// These two are of one hop, from a sample on.
     [[nodiscard]] Moments moments(std::size_t first) const;

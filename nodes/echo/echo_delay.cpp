@@ -59,7 +59,7 @@ class EchoDelay final : public Phased<EchoDelay> {
 };
 
 const Registration<EchoDelay> registration{
-    "echo_delay", "Echo", "Finds by how much an echo follows its reference, from -200 to 600 ms."};
+    "echo_delay", "Echo", "Finds by how much an echo follows its reference, from -100 to 600 ms."};
 
 }  // namespace
 }  // namespace foreflow

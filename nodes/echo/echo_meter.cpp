@@ -10,8 +10,7 @@ using dsp::echo::DelayFinder;
 using dsp::echo::TalkDetector;
 using Talk = TalkDetector::Talk;
 
-/// The energy of a segment about its mean, so that an offset does not count. Missing if any sample
-/// is.
+/// A segment's energy about its mean, so that an offset does not count. A gap makes it missing.
 class Energy {
  public:
   void add(const double* samples, std::size_t stride, std::size_t count) {

@@ -55,7 +55,8 @@ HWY_INLINE void filter_tile(const float* samples, std::array<const float*, 2> ta
   const std::size_t count = std::min(end - first, Vectors * Floats::lanes);
   for (std::size_t k = 0; k < first + count; ++k) {
     FOREFLOW_UNROLL for (std::size_t v = 0; v < Vectors; ++v) {
-      const Floats x = load(samples + first + (v * Floats::lanes) - k);
+      // Without the sum, GCC repeats this unaligned load for each filter, which doubles the time.
+      const Floats x = load(samples + first + (v * Floats::lanes) - k) + Floats();
       sums[v] = {mul_add(taps[0][k], x, sums[v][0]), mul_add(taps[1][k], x, sums[v][1])};
     }
   }

@@ -17,6 +17,7 @@ constexpr float blend_blocks = 32;
 /// The quick filter can foretell a little of a talker's vowel, so it must lead by more than that.
 constexpr float blend_handicap = 0.12F;
 constexpr float bias_blocks = 8;
+constexpr std::size_t resting_blocks = 16;
 
 // These save time, at no cost that we could measure.
 /// A loudspeaker that has seemed linear is tested in this many blocks of each cycle.
@@ -218,9 +219,8 @@ void PathTracker::learn(double agility) {
 
 void PathTracker::follow_drift() {
   shift(-drift_.follow(steady_.estimate, steady_.error, steady_.precision));
-  // A fraction of a frame blurs the first taps and the highest frequencies, so none is left
-  // standing.
-  if (blocks_ > 0 || !drift_.is_at_rest(cycle_blocks)) return;
+  // A fraction of a frame blurs the first taps and the highest frequencies, so none is kept.
+  if (blocks_ % resting_blocks > 0 || !drift_.is_at_rest(resting_blocks)) return;
   for (PartitionedKalman* kalman : {&steady_, &quick_}) kalman->absorb(drift_.delay());
   drift_.clear_fraction();
 }

@@ -56,7 +56,8 @@ class PathTracker {
     }
 
     double unit = 0;
-    float carried = 0;
+    float carried = 0;  ///< from the last prediction
+    // The quick filter's share is the ratio of these running sums.
     float cross = 0;
     float spread = 0;
   };
