@@ -7,14 +7,8 @@ from pathlib import Path
 
 from .rig import Rig
 
+PARTS = "peers threads nodes sets interfaces live series echo compression".split()
+
 with tempfile.TemporaryDirectory() as folder:
-    for part in sys.argv[1:] or [
-        "peers",
-        "threads",
-        "nodes",
-        "sets",
-        "interfaces",
-        "live",
-        "compression",
-    ]:
+    for part in sys.argv[1:] or PARTS:
         importlib.import_module(f"benchmarks.{part}").main(Rig(Path(folder)))

@@ -9,6 +9,7 @@
 #include "apps/web/report.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/runtime/json.hpp"
+#include "framework/base/text.hpp"
 
 namespace foreflow::cli {
 namespace {
@@ -82,6 +83,8 @@ class Comparison {
     if (arguments_.profile) say(describe_profile(summary));
   }
 
+  void warn_of(const std::string& warning) { warn({warnings_.emplace_back(warning)}); }
+
   void finish() {
     const std::vector<jobs::Result> means = jobs::mean_results(all_);
     if (all_.size() > 1) {
@@ -140,7 +143,9 @@ void compare(const Arguments& arguments) {
       Session session(contest.graph, contest.options, options);
       supervise(session, arguments);
       comparison.add(input, contest, session);
-      if (ending.is_stopped()) break;
+      if (!ending.is_stopped() || &input == &arguments.inputs.back()) continue;
+      comparison.warn_of(fmt::format("the run was stopped, so the inputs after {} were not read", quote(input)));
+      break;
     }
   });
   comparison.finish();

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "framework/base/text.hpp"
+#include "framework/graph/tracer.hpp"
 
 namespace foreflow {
 namespace {
@@ -31,14 +32,16 @@ std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
 }
 
 /// What a node has made of its wiring: a table's header, the scale of features, or a score.
-std::vector<std::string> wiring_of(const Graph& graph, const Vertex& vertex) {
+std::vector<std::string> wiring_of(const Graph& graph, Tracer& tracer, const Vertex& vertex) {
   const Node& node = *vertex.node;
   const bool sink = node.role() == Role::sink;
   std::vector<std::string> wiring;
   for (std::size_t i = 0; i < vertex.wires.size(); ++i) {
     const Input& input = *node.declared.inputs[i];
-    for (const Input::Channel& channel : input.channels) {
-      wiring.push_back(sink ? channel.name : fmt::to_string(channel.normalised));
+    for (std::size_t c = 0; c < input.channels.size(); ++c) {
+      wiring.push_back(sink ? input.channels[c].name : fmt::to_string(input.channels[c].normalised));
+      // A `select` keeps its name when its channels are swapped.
+      if (sink) wiring.push_back(tracer.name_of(tracer.origin(tracer.feeding(input, c), false).strand));
     }
     if (!sink || node.faces_outward()) continue;
     for (const Wire& wire : graph.visible(vertex.wires[i])) wiring.push_back(graph.name_of(wire));
@@ -77,12 +80,14 @@ void reset(const Graph& graph, std::string_view node) {
 }
 
 void mark_unchanged(Graph& graph, const Graph& previous) {
+  Tracer before(previous);
+  Tracer now(graph);
   for (Vertex& vertex : graph.vertices) {
     if (vertex.is_internal() || vertex.node->role() == Role::source) continue;
     const auto twin = std::ranges::find(previous.vertices, vertex.name(), &Vertex::name);
     vertex.inherited = twin != previous.vertices.end() && graph.rate == previous.rate &&
                        identity_of(*twin) == identity_of(vertex) &&
-                       wiring_of(previous, *twin) == wiring_of(graph, vertex);
+                       wiring_of(previous, before, *twin) == wiring_of(graph, now, vertex);
   }
 }
 

@@ -39,7 +39,7 @@ class CodesCheck final : public Sink {
 };
 
 const Registration<CodesCheck> registration{
-    "codes_check", "Coding and detection",
+    "codes_check", "Coding",
     "Refuses a decoded signal that is not, bit for bit, the one that the encoder had."};
 
 }  // namespace

@@ -96,7 +96,7 @@ class CodesIn final : public Source {
 };
 
 const Registration<CodesIn> registration{
-    "codes_in", "Coding and detection",
+    "codes_in", "Coding",
     "Reads a table of codes. Refuses one that `codes_out` wrote with other settings."};
 
 }  // namespace

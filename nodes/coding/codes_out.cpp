@@ -60,7 +60,7 @@ class CodesOut final : public FileSink {
 };
 
 const Registration<CodesOut> registration{
-    "codes_out", "Coding and detection",
+    "codes_out", "Coding",
     "Writes a quantiser's codes as a table that records what made them, and checks of what they "
     "decode to."};
 

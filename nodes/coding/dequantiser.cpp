@@ -27,7 +27,7 @@ class Dequantiser final : public Phased<Dequantiser> {
   AdaptiveSteps steps_{this};
 };
 
-const Registration<Dequantiser> registration{"dequantiser", "Coding and detection",
+const Registration<Dequantiser> registration{"dequantiser", "Coding",
                                              "Turns a quantiser's codes back into samples."};
 
 }  // namespace

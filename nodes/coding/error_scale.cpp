@@ -98,7 +98,7 @@ class ErrorScale final : public Phased<ErrorScale> {
 };
 
 const Registration<ErrorScale> registration{
-    "error_scale", "Coding and detection",
+    "error_scale", "Coding",
     "Learns how large a prediction's next error will be, from the errors so far."};
 
 }  // namespace

@@ -27,7 +27,7 @@ class Quantiser final : public Phased<Quantiser> {
 };
 
 const Registration<Quantiser> registration{
-    "quantiser", "Coding and detection",
+    "quantiser", "Coding",
     "Codes each sample in a few bits, with steps that follow the level of the earlier codes."};
 
 }  // namespace

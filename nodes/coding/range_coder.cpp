@@ -149,7 +149,7 @@ class RangeCoder final : public Phased<RangeCoder> {
 };
 
 const Registration<RangeCoder> registration{
-    "range_coder", "Coding and detection",
+    "range_coder", "Coding",
     "Codes integer samples without loss, given a prediction and its scale. `foreflow compress` "
     "keeps the code; in any other graph it only counts the bits."};
 

@@ -16,7 +16,8 @@ SHIPPED = sorted(ROOT.glob("graphs/*/*.yaml"))
 ON_FILES = [
     path
     for path in SHIPPED
-    if path.parent.name != "library" and path.stem not in ("live", "record", "network")
+    if path.parent.name != "library"
+    and path.stem not in ("live", "live_cancelling", "record", "network")
 ]
 RAMP = "x: {type: signal, shape: ramp, frames: 4, offset: 1}"
 PRINT = "out: {type: csv_out, in: y, path: '-'}"

@@ -1,6 +1,7 @@
 """Streaming adaptive prediction: NumPy arrays through the foreflow engine."""
 
 from . import _engine
+from ._cancel import cancel
 from ._detect import Detection, detect
 from ._engine import Failure, Refusal
 from ._forecast import Forecast, backtest, forecast
@@ -17,6 +18,7 @@ __all__ = [
     "Graph",
     "Refusal",
     "backtest",
+    "cancel",
     "compare",
     "compress",
     "decompress",
