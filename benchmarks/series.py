@@ -1,6 +1,6 @@
 """Forecasting and detection, on made-up series of the sizes that users have."""
 
-from typing import Iterator, Sequence
+from typing import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,10 +40,11 @@ def times(rig: Rig) -> Iterator[Sequence[object]]:
             1e3 * rig.command(*words.format(dated_table(rig, rows)).split(), repeats=repeats)
             for rows, repeats in sizes
         )
-    for name, work in (
-        ("foreflow.forecast(x, 48)", lambda x: foreflow.forecast(x, 48)),
-        ("foreflow.detect(x)", foreflow.detect),
-    ):
+    functions: dict[str, Callable[[NDArray[np.float64]], object]] = {
+        "foreflow.forecast(x, 48)": lambda x: foreflow.forecast(x, 48),
+        "foreflow.detect(x)": foreflow.detect,
+    }
+    for name, work in functions.items():
         series = [(hourly(rows), repeats) for rows, repeats in sizes]
         yield f"`{name}`", *(1e3 * seconds(lambda: work(x), repeats) for x, repeats in series)
 

@@ -7,9 +7,9 @@
 #include "apps/cli/printing.hpp"
 #include "apps/cli/supervisor.hpp"
 #include "apps/web/report.hpp"
+#include "framework/base/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/runtime/json.hpp"
-#include "framework/base/text.hpp"
 
 namespace foreflow::cli {
 namespace {
@@ -144,7 +144,8 @@ void compare(const Arguments& arguments) {
       supervise(session, arguments);
       comparison.add(input, contest, session);
       if (!ending.is_stopped() || &input == &arguments.inputs.back()) continue;
-      comparison.warn_of(fmt::format("the run was stopped, so the inputs after {} were not read", quote(input)));
+      comparison.warn_of(
+          fmt::format("the run was stopped, so the inputs after {} were not read", quote(input)));
       break;
     }
   });

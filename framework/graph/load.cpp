@@ -124,9 +124,8 @@ void describe_channels(const Graph& graph, Tracer& tracer) {
     for (Input* input : vertex.node->declared.inputs) {
       for (std::size_t c = 0; input->options.described && c < input->width(); ++c) {
         const Strand strand = tracer.feeding(*input, c);
-        input->channels.push_back(
-            {tracer.name_of(strand),
-             graph.output(tracer.origin(strand, true).strand.wire).options.normalised});
+        const OutputOptions& origin = graph.output(tracer.origin(strand, true).strand.wire).options;
+        input->channels.push_back({tracer.name_of(strand), origin.normalised, origin.absent});
       }
     }
   }

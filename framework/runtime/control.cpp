@@ -39,9 +39,11 @@ std::vector<std::string> wiring_of(const Graph& graph, Tracer& tracer, const Ver
   for (std::size_t i = 0; i < vertex.wires.size(); ++i) {
     const Input& input = *node.declared.inputs[i];
     for (std::size_t c = 0; c < input.channels.size(); ++c) {
-      wiring.push_back(sink ? input.channels[c].name : fmt::to_string(input.channels[c].normalised));
+      wiring.push_back(sink ? input.channels[c].name
+                            : fmt::to_string(input.channels[c].normalised));
       // A `select` keeps its name when its channels are swapped.
-      if (sink) wiring.push_back(tracer.name_of(tracer.origin(tracer.feeding(input, c), false).strand));
+      if (sink)
+        wiring.push_back(tracer.name_of(tracer.origin(tracer.feeding(input, c), false).strand));
     }
     if (!sink || node.faces_outward()) continue;
     for (const Wire& wire : graph.visible(vertex.wires[i])) wiring.push_back(graph.name_of(wire));

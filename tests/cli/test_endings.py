@@ -353,3 +353,12 @@ def test_decimal_mark_that_shows_late_holds_for_the_whole_table(late, read):
     path = graph("x: {type: csv_in, path: t.csv}", "o: {type: csv_out, in: x, path: '-'}")
     result = foreflow("run", path, status=0 if read else 2)
     assert result.stdout.decode().endswith(read) if read else "--decimal" in result.stderr
+
+
+def test_stopped_comparison_names_the_inputs_that_it_left():
+    line = PROGRAM, "compare", "-", CLIP, "--with", "previous"
+    with started(*line, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(b"1\n" * 200_000)  # more than a pipe holds, so the run has begun
+        process.stdin.flush()
+        process.terminate()
+        assert b"inputs after '-' were not read" in process.stderr.read()

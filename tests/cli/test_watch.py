@@ -71,3 +71,17 @@ def test_edit_that_makes_a_node_diverge_costs_only_that_node_until_it_is_undone(
         assert run.end() == 1
     assert Path("a.csv").read_text().endswith("1935-01-01,5,5\n")
     assert json.loads(Path("s.json").read_text())["frames"] == 35 and Path("state").exists()
+
+
+def test_columns_do_not_swap_through_a_select():
+    def nodes(channels):
+        return (
+            TABLE,
+            LAST,
+            f"s: {{type: select, in: [x, p], channels: {channels}}}",
+            table("s", "a.csv"),
+        )
+
+    with watching(*nodes([1, 2])) as run:
+        run.send(5, shows_in="a.csv")
+        assert "give it a new path" in run.edit(*nodes([2, 1]))

@@ -1,4 +1,5 @@
 import os
+import gzip
 import pickle
 import signal
 import threading
@@ -118,6 +119,14 @@ def test_state_of_format_2_still_loads():
     graph.restore((folder / "version2.state").read_bytes())
     x = np.r_[np.full(10, np.nan), SPEECH[8300:8310]]
     assert graph.process(x).tolist() == np.loadtxt(folder / "version2.next.csv").tolist()
+
+
+def test_state_of_the_jobs_in_format_2_still_loads():
+    folder = ROOT / "tests/fixtures/state"
+    graph = foreflow.Graph(folder / "jobs.yaml")
+    graph.restore(gzip.decompress((folder / "jobs.state.gz").read_bytes()))
+    expected = np.loadtxt(folder / "jobs.next.csv")
+    np.testing.assert_allclose(graph.process(SPEECH[8300:8320]), expected, rtol=1e-4)
 
 
 def test_errors_are_the_command_lines():

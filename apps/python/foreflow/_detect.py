@@ -12,8 +12,8 @@ from ._values import GraphLike, channels_of
 class Detection(NamedTuple):
     """Each has an entry for every row, and is a pandas object if the series was.
 
-    `flag` is true on the first row of an episode. During one, `cause` is 1 for a spike, 2 for the
-    level, 3 for the spread, 4 for the shape or 5 for a stuck value, and `length` is its length so far.
+    `flag` is true on the first row of an episode. During one, `length` is its length so far, and
+    `cause` is 1 for a spike, 2 for the level, 3 for the spread, 4 for the shape or 5 if stuck.
     """
 
     flag: Any

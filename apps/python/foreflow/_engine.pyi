@@ -60,3 +60,29 @@ def compress_samples(
 def decompress_samples(
     compressed: bytes, most_samples: int, threads: int
 ) -> tuple[NDArray[np.int32], int, int, int]: ...
+
+class Times:
+    places: list[int]
+    def __init__(self, stamps: Sequence[str], years: bool) -> None: ...
+    def ahead(self, count: int) -> list[str]: ...
+
+class ForecastPlan:
+    def __init__(self, ahead: str, periods: Sequence[str], level: float) -> None: ...
+
+def forecast(
+    signal: ArrayLike,
+    name: str,
+    yaml: str,
+    settings: dict[str, Any],
+    plan: ForecastPlan,
+    rate: float,
+    times: Times | None,
+) -> list[list[float]]: ...
+def backtest(
+    signal: ArrayLike,
+    predictors: Sequence[str],
+    plan: ForecastPlan,
+    skip: str,
+    rate: float,
+    times: Times | None,
+) -> list[tuple[str, dict[str, float], dict[str, list[float]], str]]: ...

@@ -76,5 +76,5 @@ def backtest(
     for *_, error in rows:
         if error:
             warnings.warn(error, RuntimeWarning, stacklevel=2)
-    rows.sort(key=lambda row: np.fmin(row[1]["mae"], np.inf))
+    rows.sort(key=lambda row: float(np.fmin(row[1]["mae"], np.inf)))
     return {label: {**plain(figures), "by_horizon": traces} for label, figures, traces, _ in rows}

@@ -21,14 +21,14 @@ struct Grid {
   [[nodiscard]] Instant next(const Instant& instant) const;
   [[nodiscard]] Cadence cadence() const;
 
-  Notation notation;
+  Notation notation{};
   Instant::Kind kind = Instant::Kind::number;
-  double step = 0;          ///< the usual one, in the units of an `Instant`
-  int months = 0;           ///< the same, if it follows the calendar
-  unsigned day = 1;         ///< of the month
-  std::bitset<7> days_off;  ///< of trading days
-  bool even = false;        ///< All but a few rows are whole steps apart.
-  bool coarse = false;      ///< Most rows have the stamp of the row before.
+  double step = 0;            ///< the usual one, in the units of an `Instant`
+  int months = 0;             ///< the same, if it follows the calendar
+  unsigned day = 1;           ///< of the month
+  std::bitset<7> days_off{};  ///< of trading days
+  bool even = false;          ///< All but a few rows are whole steps apart.
+  bool coarse = false;        ///< Most rows have the stamp of the row before.
   bool descending = false;
   bool ambiguous = false;  ///< Days and months could as well be the other way round.
 };

@@ -10,12 +10,12 @@ struct Moment {
   /// The stamps of the next `count` rows; they are empty if the times are not understood.
   [[nodiscard]] std::vector<std::string> stamps_ahead(std::size_t count) const;
 
-  std::optional<Grid> grid;
-  std::optional<Instant> instant;  ///< of the last row that had one
+  std::optional<Grid> grid{};
+  std::optional<Instant> instant{};  ///< of the last row that had one
   std::size_t rows_since = 0;
   bool cyclic = false;  ///< The times are plain numbers that have started again, as hours do.
-  std::string stamp;    ///< of the last row
-  std::string model;    ///< a stamp to imitate
+  std::string stamp{};  ///< of the last row
+  std::string model{};  ///< a stamp to imitate
 };
 
 /// Follows the times of a table's rows.
