@@ -22,7 +22,7 @@ std::vector<std::size_t> shown_among(std::size_t count) {
   return places;
 }
 
-std::string table_of(Results results) {
+std::string errors_table(Results results) {
   std::ranges::stable_sort(results, {}, [](const jobs::Result& result) {
     return std::fmin(result.score.figures.at("mae"), HUGE_VAL);
   });
@@ -45,7 +45,7 @@ std::string table_of(Results results) {
   return aligned(rows);
 }
 
-Json metrics_of(const Results& results) {
+Json figures_by_label(const Results& results) {
   Json metrics = Json::object();
   for (const jobs::Result& result : results) {
     (metrics[result.label] = to_json(result.score.figures))["by_horizon"] = result.score.traces;
@@ -78,7 +78,7 @@ void backtest(const Arguments& arguments) {
     status.show("");
     print(fmt::format("{}{}: {} frames, period {}; {} forecasts of {} frames\n{}",
                       all.empty() ? "" : "\n", input, series.frames(), test.period, test.origins,
-                      test.ahead, table_of(test.results)),
+                      test.ahead, errors_table(test.results)),
           quiet);
     for (const jobs::Result& result : test.results) {
       if (!result.error.empty())
@@ -88,12 +88,13 @@ void backtest(const Arguments& arguments) {
     inputs.push_back({{"input", input},
                       {"frames", series.frames()},
                       {"period", test.period},
-                      {"metrics", metrics_of(test.results)}});
+                      {"metrics", figures_by_label(test.results)}});
   }
   const Results means = jobs::mean_backtests(all);
   if (all.size() > 1)
-    print(fmt::format("\nmean of {} inputs\n{}", all.size(), table_of(means)), quiet);
-  const Json summary{{"metrics", metrics_of(means)}, {"inputs", inputs}, {"warnings", warnings}};
+    print(fmt::format("\nmean of {} inputs\n{}", all.size(), errors_table(means)), quiet);
+  const Json summary{
+      {"metrics", figures_by_label(means)}, {"inputs", inputs}, {"warnings", warnings}};
   if (!arguments.summary.empty()) Ending::get().write(arguments.summary, dump(summary, 2) + "\n");
   Ending::get().commit();
 }

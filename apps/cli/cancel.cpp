@@ -47,7 +47,7 @@ void cancel(const Arguments& arguments) {
   Value& canceller = graph.nodes.items.back();
   if (!own.order.empty()) canceller.set("order", {own.order, {"--order"}});
   if (!own.delay.empty()) canceller.set("delay", {own.delay, {"--delay"}});
-  canceller.set("skip", {arguments.skip, {"--skip"}});
+  canceller.set("skip", {arguments.unscored(), {"--skip"}});
 
   graph.node("cleaned", "gain", {{"in", "canceller"}});  // It gives the column its name.
   const bool is_sound = jobs::names_audio(arguments.output);

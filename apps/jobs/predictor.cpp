@@ -110,7 +110,7 @@ Predictor::Predictor(const std::string& text) {
     require_predictor(name);
     label_ = name;
     node_.set("type", {name, {"--with"}});
-    definition_ = library_graph(name);
+    definition_ = library_graph(name).value_or(Description());
   }
   if (!has_settings) return;
   label_ += text.substr(colon);
@@ -123,7 +123,7 @@ Predictor::Predictor(const std::string& text) {
 Predictor::Predictor(const Description& graph, std::string label)
     : label_(std::move(label)),
       graph_(graph.is_subgraph() ? graph : without_ends(graph)),
-      definition_(graph_) {
+      definition_(*graph_) {
   if (graph_->by_rate.empty() && (graph_->inputs.size() != 1 || !graph_->outputs.find("out"))) {
     refuse(graph.where,
            "a predictor needs exactly one entry in 'inputs', and 'out' among its 'outputs'");
@@ -135,7 +135,7 @@ Predictor Predictor::of(const std::string& name, const std::string& yaml) {
 }
 
 bool Predictor::is_forecaster() const {
-  return has_output("lower") && has_output("upper") && definition_->params.find("ahead");
+  return has_output("lower") && has_output("upper") && definition_.params.find("ahead");
 }
 
 void Predictor::require_one_step() const {
@@ -143,7 +143,7 @@ void Predictor::require_one_step() const {
 }
 
 void Predictor::set_if_open(const std::string& name, const Value& value) {
-  if (definition_ && definition_->params.find(name) && !node_.find(name)) set(name, value);
+  if (definition_.params.find(name) && !node_.find(name)) set(name, value);
 }
 
 void Predictor::set(const std::string& name, const Value& value) {
@@ -168,7 +168,7 @@ Description Predictor::hosted(LoadOptions& options) const {
   add_to(whole.input("in").output("out", "predictor"), options, "predictor", "in");
   if (!is_forecaster()) return whole;
   whole.output("lower", "predictor.lower").output("upper", "predictor.upper");
-  for (const Value& port : definition_->outputs.items) {
+  for (const Value& port : definition_.outputs.items) {
     if (!whole.outputs.find(port.key)) whole.output(port.key, "predictor." + port.key);
   }
   return whole;
@@ -177,7 +177,7 @@ Description Predictor::hosted(LoadOptions& options) const {
 std::string Predictor::yaml() const {
   LoadOptions unused;
   if (!graph_ && !is_forecaster()) return to_yaml(hosted(unused).document());
-  Description graph = definition_.value_or(Description());
+  Description graph = definition_;
   for (Value& node : graph.nodes.items) {
     // The new file may lie elsewhere.
     const Value* type = node.find("type");

@@ -22,7 +22,7 @@ class Predictor {
   [[nodiscard]] bool is_forecaster() const;
   /// For a graph.
   [[nodiscard]] bool has_output(const std::string& name) const {
-    return definition_ && definition_->outputs.find(name);
+    return definition_.outputs.find(name) != nullptr;
   }
   /// Refuses a forecaster.
   void require_one_step() const;
@@ -46,7 +46,7 @@ class Predictor {
   std::string label_;
   Value node_ = Value::map();
   std::optional<Description> graph_;
-  std::optional<Description> definition_;  ///< that, or else the library's
+  Description definition_;  ///< that, or else the library's; empty for a node
 };
 
 /// The library graph of this name, if there is one.

@@ -19,7 +19,8 @@ Series Series::read(const Value& source, std::size_t most_frames,
   std::vector<double> block(4096 * series.channels);
   for (auto count = input.read(block); count != 0; count = input.read(block)) {
     const std::size_t frames = std::min(count.value_or(0), most_frames - series.frames());
-    if ((held += frames * series.channels) > limits::held_samples)
+    held += frames * series.channels;
+    if (held > limits::held_samples)
       refuse({}, "the input exceeds the limit of {} samples in memory; use less of it",
              limits::held_samples);
     series.samples.insert(series.samples.end(), block.data(),

@@ -14,8 +14,7 @@ struct Times {
     const auto sample = [&] {
       return std::span(stamps).first(std::min(stamps.size(), table::Timeline::sample_size));
     };
-    const auto grid = table::Grid::of(sample(), after_year);
-    const bool descending = grid && grid->descending;
+    const bool descending = table::Timeline(sample(), after_year).moment().runs_backwards();
     if (descending) std::ranges::reverse(stamps);
     timeline = table::Timeline(sample(), after_year);
     for (const std::string& stamp : stamps) {
@@ -38,8 +37,7 @@ jobs::Series series_of(const Samples& signal, double rate, const Times* times) {
       .channels = signal.ndim() == 2 ? static_cast<std::size_t>(signal.shape(1)) : 1, .rate = rate};
   series.samples.resize(static_cast<std::size_t>(signal.size()));
   std::transform(signal.data(), signal.data() + signal.size(), series.samples.begin(), admit);
-  if (times && times->timeline.moment().grid)
-    series.cadence = times->timeline.moment().grid->cadence();
+  if (times) series.cadence = times->timeline.moment().cadence();
   return series;
 }
 
@@ -77,6 +75,7 @@ auto backtest(const Samples& signal, const std::vector<std::string>& with,
   const jobs::Backtest test(series, jobs::backtest_field(with), plan, skip,
                             [](double /*done*/) { answer_ctrl_c(); });
   std::vector<std::tuple<std::string, std::map<std::string, double>, Traces, std::string>> rows;
+  rows.reserve(test.results.size());
   for (const jobs::Result& result : test.results)
     rows.emplace_back(result.label, result.score.figures, result.score.traces, result.error);
   return rows;

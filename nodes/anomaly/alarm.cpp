@@ -14,8 +14,8 @@ class Alarm final : public Phased<Alarm> {
       refuse(windows.where(), "'windows' needs one number for each score");
     if (names.given() && names->size() != in.width())
       refuse(names.where(), "'causes' needs one word for each score");
-    std::vector<std::string> known;
-    for (const Cause& one : causes) known.emplace_back(one.name);
+    std::vector<std::string> known(causes.size());
+    std::ranges::transform(causes, known.begin(), &Cause::name);
     for (const std::string& name : *names) {
       if (std::ranges::count(known, name) == 0)
         refuse(names.where(), "{} is no cause; {}", quote(name), suggest(name, known));
@@ -48,10 +48,11 @@ class Alarm final : public Phased<Alarm> {
     const auto rest = static_cast<double>(quiet);
     const bool was_open = is_open();
     // A score whose window reaches back to the last alarm may still be about that.
+    const auto accuses = [&](std::size_t i) {
+      return gain * scores[i] > bar && now_.since_alarm > 2 * window(i);
+    };
     std::size_t culprit = 0;
-    while (culprit < scores.size() &&
-           !(gain * scores[culprit] > bar && now_.since_alarm > 2 * window(culprit)))
-      ++culprit;
+    while (culprit < scores.size() && !accuses(culprit)) ++culprit;
     const bool fresh = culprit == 0 && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest;
     const bool raised = was_open ? fresh : culprit < scores.size();
     if (raised) begin(culprit);
@@ -88,7 +89,7 @@ class Alarm final : public Phased<Alarm> {
   void begin(std::size_t culprit) {
     for (double& age : now_.ages) age += now_.since_alarm;
     now_.cause = is_routine() ? 0 : codes_[culprit];
-    std::shift_right(now_.ages.begin(), now_.ages.end(), 1);
+    std::ranges::rotate(now_.ages, now_.ages.end() - 1);
     now_.ages.front() = now_.since_alarm = 0;
     now_.length = 1;
   }

@@ -12,7 +12,7 @@ class Unusual final : public Phased<Unusual> {
     require_one_channel(series);
   }
   [[nodiscard]] Demand demand() const override {
-    return {250, static_cast<double>((2 * window) + (memory / 4))};
+    return {250, static_cast<double>((8 * window) + memory) / 4};
   }
 
   void prepare() override {

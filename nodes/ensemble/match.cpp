@@ -41,7 +41,7 @@ class Match final : public Adaptive {
   }
 
   [[nodiscard]] Demand channel_demand() const override {
-    return {30 + (0.16 * static_cast<double>(shape().lags())),
+    return {40 + (0.17 * static_cast<double>(shape().lags())),
             2000 + (9 * static_cast<double>(shape().longest * shape().phases))};
   }
 

@@ -8,7 +8,6 @@ namespace {
 
 using dsp::Regressions;
 using Terms = Regressions::Terms;
-constexpr std::size_t each_horizon = 8;
 
 /// The direct strategy: each horizon has a regression of its own, so no forecast is ever fed back.
 /// A factor on a term sets how large its weight is expected to be. Those and the other constants
@@ -79,6 +78,7 @@ class Direct final : public SeriesNode<Direct> {
   }
 
  private:
+  static constexpr std::size_t each_horizon = 8;
   static constexpr double least_count = 40;  // of errors, before a regression is used
   static constexpr std::size_t record_size = 1 + Regressions::terms;
 

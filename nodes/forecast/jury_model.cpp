@@ -44,7 +44,7 @@ void Jury::judge(double truth, double memory) {
       if (is_missing(forecasts[0])) continue;
       double* losses = &losses_[k * rivals];
       // The first errors were made knowing little, so they fade sooner.
-      const double kept = 1 - (1 / std::min(memory, 30 + 2.7 * counts_[k]));
+      const double kept = 1 - (1 / std::min(memory, 30 + (2.7 * counts_[k])));
       // A shock that all have missed would only blur the differences between them.
       const double bound = 10 * losses[0] / counts_[k];
       double shared = std::abs(truth - forecasts[0]) > bound ? HUGE_VAL : 0;
@@ -67,7 +67,7 @@ void Jury::deliberate(const Severity& severity) {
       // Forecasts whose horizons overlap err alike, and so are less evidence. It levels off, since
       // the best so far may not stay the best.
       const double overlap = 1 + (0.11 * static_cast<double>(horizons_[k].learned - 1));
-      const double scale = std::sqrt(counts_[k] / (overlap + counts_[k] / 25)) / (least + 1e-100);
+      const double scale = std::sqrt(counts_[k] / (overlap + (counts_[k] / 25))) / (least + 1e-100);
       own_scales_[k] = severity.own * scale;
       const double shared_scale = scale * ((severity.all / static_cast<double>(horizons_.size())) +
                                            (k == 0 ? severity.first : 0));

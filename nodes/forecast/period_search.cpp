@@ -113,7 +113,7 @@ void PeriodSearch::find_background(double bins_per_line) {
 /// From the parabola through the nearest three. The spectrum is mirrored at its upper end.
 double PeriodSearch::height_at(double bin) const {
   const std::size_t nearest =
-      std::clamp<std::size_t>(static_cast<std::size_t>(bin + 0.5), 1, heights_.size() - 1);
+      std::clamp<std::size_t>(static_cast<std::size_t>(std::lrint(bin)), 1, heights_.size() - 1);
   const double below = heights_[nearest - 1];
   const double above = nearest + 1 < heights_.size() ? heights_[nearest + 1] : below;
   const double x = bin - static_cast<double>(nearest);

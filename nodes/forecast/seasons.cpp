@@ -69,9 +69,9 @@ class Seasons final : public SeriesNode<Seasons> {
     const double evidence = search_->evidence(frames);
     const double kept = frames == found_.shorter || frames == found_.longer ? 1.05 : 1;
     if (is_usual(frames)) return (evidence * kept * 1.1) - 0.9;
-    return (evidence * kept *
-            (1 - 0.7 * static_cast<double>(frames) / static_cast<double>(past_.size()))) -
-           3 - 0.3 * static_cast<double>(std::bit_width(frames));
+    const double few_cycles = 0.7 * static_cast<double>(frames) / static_cast<double>(past_.size());
+    return (evidence * kept * (1 - few_cycles)) - 3 -
+           (0.3 * static_cast<double>(std::bit_width(frames)));
   }
 
   template <class Eligible>
@@ -109,15 +109,15 @@ class Seasons final : public SeriesNode<Seasons> {
 
   /// A customary period, or the present one, wins over its neighbours only while they are as
   /// likely.
-  [[nodiscard]] std::size_t sharpened(std::size_t period) const {
+  [[nodiscard]] std::size_t sharpened(std::size_t found) const {
     const auto likelihood = [&](std::size_t frames) {
-      const double height = search_->evidence(frames, period) + 2;
+      const double height = search_->evidence(frames, found) + 2;
       return height * height;
     };
-    std::size_t best = period;
-    double most = ((is_usual(period) ? 1.03 : 1) * likelihood(period)) + 5;
-    for (std::size_t frames = period - (period / 12);
-         frames <= std::min<std::size_t>(longest, period + (period / 12)); ++frames) {
+    std::size_t best = found;
+    double most = ((is_usual(found) ? 1.03 : 1) * likelihood(found)) + 5;
+    for (std::size_t frames = found - (found / 12);
+         frames <= std::min<std::size_t>(longest, found + (found / 12)); ++frames) {
       if (likelihood(frames) <= most) continue;
       most = likelihood(best = frames);
     }

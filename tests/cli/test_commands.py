@@ -194,7 +194,7 @@ def test_what_is_no_predictor_is_called_so(name, short):
 
 def test_serve_does_not_take_a_file_for_its_port():
     write_wav("tiny.wav", read_wav(CLIP)[6000:6100])
-    assert "Dashboard" in foreflow("compare", "--serve", "tiny.wav").stderr
+    assert "Dashboard" in foreflow("compare", "--serve", "tiny.wav", "--with", "rls").stderr
     assert "from 0 to 65535" in refusal("compare", "--serve", 70000, "tiny.wav")
 
 

@@ -13,9 +13,6 @@
 namespace foreflow::table {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-constexpr std::string_view digits = "0123456789";
-
 bool is_blank(char c) {
   return c == ' ' || c == '\t' || c == '\r';
 }
@@ -101,9 +98,8 @@ std::optional<Affix> Affix::of(std::string_view cell) {
   if (first == npos || cell.size() > 48 || is_date(cell)) return std::nullopt;
   const std::size_t end = cell.find_last_of(digits) + 1;
   while (first > 0 && std::string_view("-+. ").find(cell[first - 1]) != npos) --first;
-  const Affix affix{
-      std::string(cell.substr(0, first).substr(cell.starts_with('-') && first > 0 ? 1 : 0)),
-      std::string(cell.substr(end))};
+  Affix affix{std::string(cell.substr(0, first).substr(cell.starts_with('-') && first > 0 ? 1 : 0)),
+              std::string(cell.substr(end))};
   // A word and a number, such as n146, is an identifier.
   const bool marks = affix.prefix.empty() ||
                      std::string_view("$:=").find(affix.prefix.back()) != npos ||

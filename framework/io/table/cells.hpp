@@ -7,6 +7,9 @@
 
 namespace foreflow::table {
 
+inline constexpr auto npos = std::string_view::npos;
+inline constexpr std::string_view digits = "0123456789";
+
 enum class Decimal : std::uint8_t { unknown, point, comma };
 
 /// Cuts records into cells, without their quotes and surrounding blanks.

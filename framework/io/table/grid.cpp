@@ -4,6 +4,8 @@
 #include <numeric>
 #include <ranges>
 
+#include "framework/io/table/cells.hpp"
+
 namespace foreflow::table {
 namespace {
 
@@ -118,10 +120,10 @@ std::vector<Notation> notations_for(const std::string& stamp, bool years) {
     return {{day_first}, {month_first}, {year_first}};
   }
   std::vector<Notation> notations;
-  const bool digits = stamp.find_first_not_of("0123456789") == std::string::npos;
+  const bool whole = stamp.find_first_not_of(digits) == npos;
   const bool run_together =
       stamp.size() >= 6 && stamp >= (stamp.size() > 8 ? "19" : "17") && stamp < "22";
-  if (digits && (years || run_together)) notations.push_back({year_first});
+  if (whole && (years || run_together)) notations.push_back({year_first});
   for (const double ticks : {1.0, 1e3, 1e6, 1e9}) {
     if (plain->value >= 6e8 * ticks && plain->value < 4e9 * ticks)
       notations.push_back({unix_time, ticks});

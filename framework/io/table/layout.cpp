@@ -8,8 +8,6 @@
 namespace foreflow::table {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
-
 /// Without what changes from row to row.
 std::string skeleton(std::string_view text) {
   std::string rest(text);
@@ -171,10 +169,8 @@ std::string Layout::header(std::span<const std::size_t> of_columns) const {
   std::string cells;
   for (const std::size_t c : of_columns) {
     const std::string* name = columns[c].name_among(time_words);
-    cells += text_cell(name                       ? *name
-                       : columns[c].names.empty() ? "time"
-                                                  : columns[c].names.front()) +
-             ',';
+    if (!name && !columns[c].names.empty()) name = &columns[c].names.front();
+    cells += text_cell(name ? *name : "time") + ',';
   }
   return cells;
 }

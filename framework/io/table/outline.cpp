@@ -165,6 +165,22 @@ bool counts_up(std::span<const SampleRow> rows, std::size_t column, bool may_cou
          }) == values.end();
 }
 
+struct Position {
+  bool among_numeric;  ///< Another column could hold the values.
+  bool first;
+  bool last;
+};
+
+Column::Kind kind_of(const Column& column, std::span<const SampleRow> rows, Position position) {
+  const bool named = column.name_among(time_words) != nullptr;
+  if (!column.numeric) return column.dated || named ? Column::Kind::time : Column::Kind::text;
+  const bool time =
+      position.among_numeric
+          ? named || counts_up(rows, column.place, position.first && column.affix.empty())
+          : named && !position.last && counts_up(rows, column.place, true);
+  return time ? Column::Kind::time : Column::Kind::values;
+}
+
 void classify(std::vector<Column>& columns, const Contents& typical,
               std::span<const SampleRow> rows) {
   // A named column that is empty so far may yet hold the values.
@@ -182,16 +198,8 @@ void classify(std::vector<Column>& columns, const Contents& typical,
     column.varies = std::ranges::any_of(rows, [&](const SampleRow& row) {
       return row.content(c) == typical[c] && row.cells[c] != column.example;
     });
-    const bool named = column.name_among(time_words) != nullptr;
-    bool time = column.dated || (named && !column.numeric);
-    if (column.numeric && numeric > 1)
-      time = named || counts_up(rows, c, first_filled && column.affix.empty());
-    if (column.numeric && numeric == 1)
-      time = named && c + 1 < typical.size() && counts_up(rows, c, true);
-    column.kind = time             ? Column::Kind::time
-                  : column.numeric ? Column::Kind::values
-                                   : Column::Kind::text;
-    numeric -= time && column.numeric ? 1 : 0;
+    column.kind = kind_of(column, rows, {numeric > 1, first_filled, c + 1 == typical.size()});
+    numeric -= column.kind == Column::Kind::time && column.numeric ? 1 : 0;
     first_filled = false;
   }
 }
@@ -203,7 +211,7 @@ Outline::Outline(std::span<const Record> sample, char separator) {
   const std::vector<Affix> affixes = strip_affixes(rows);
   const Contents typical = typical_contents(rows);
   const std::span<const SampleRow> data(first_row(rows, typical), rows.cend());
-  first_line = !data.empty() ? data.front().line : sample.empty() ? 1 : sample.back().line + 1;
+  if (!sample.empty()) first_line = data.empty() ? sample.back().line + 1 : data.front().line;
 
   columns.resize(std::max<std::size_t>(typical.size(), 1));
   const bool row_names = !data.empty() && typical.size() > 1 &&

@@ -14,7 +14,7 @@ Reader::Reader(io::ByteSource bytes, Options options, RemarkHandler on_remark)
       on_remark_(std::move(on_remark)),
       layout_(records_, options_) {
   survey(look_ahead());
-  if (options_.follow_time && has_grid() && timeline_.moment().grid->descending) reverse();
+  if (options_.follow_time && moment().runs_backwards()) reverse();
 }
 
 /// Returns the first rows. From a pipe, it takes only what has come.
@@ -210,7 +210,7 @@ void Reader::deliver(double* frame, Labels* labels) {
 }
 
 Cadence Reader::cadence() const {
-  return has_grid() && options_.follow_time ? timeline_.moment().grid->cadence() : Cadence{};
+  return options_.follow_time ? moment().cadence() : Cadence{};
 }
 
 std::optional<std::size_t> Reader::expected_frames() const {

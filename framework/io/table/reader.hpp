@@ -25,7 +25,6 @@ class Reader {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] std::size_t width() const { return layout_.chosen.size(); }
   [[nodiscard]] const Moment& moment() const { return timeline_.moment(); }
-  [[nodiscard]] bool has_grid() const { return timeline_.moment().grid.has_value(); }
   [[nodiscard]] Cadence cadence() const;
   [[nodiscard]] bool is_piped() const { return !records_.bytes().size(); }
   [[nodiscard]] std::optional<std::size_t> expected_frames() const;

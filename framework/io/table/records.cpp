@@ -5,11 +5,11 @@
 #include <thread>
 
 #include "framework/base/limits.hpp"
+#include "framework/io/table/cells.hpp"
 
 namespace foreflow::table {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view beside_a_quote = ",;\t| \"\r\n";
 
 void require_text(std::string_view start, const std::string& name) {

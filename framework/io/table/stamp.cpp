@@ -187,9 +187,9 @@ std::optional<Instant> read_stamp(std::string_view stamp, const Notation& notati
   }
   const auto midnight = day_in(parts);
   if (!midnight || time > seconds_a_day) return std::nullopt;
+  const double days_in_century = parts.short_year ? 36525 : 0;
   return Instant{Instant::Kind::date, seconds_at(*midnight) + time - parts.zone_seconds,
-                 parts.zone_seconds,
-                 seconds_a_day * (parts.has(year) ? (parts.short_year ? 36525 : 0) : 365)};
+                 parts.zone_seconds, seconds_a_day * (parts.has(year) ? days_in_century : 365)};
 }
 
 std::string write_stamp(const Instant& instant, std::string_view model, const Notation& notation) {
@@ -207,12 +207,14 @@ std::string write_stamp(const Instant& instant, std::string_view model, const No
   }
   const double moment = (std::round((instant.value + parts.zone_seconds) * ticks) + 0.01) / ticks;
   std::string stamp;
-  const char* copied = model.data();
+  std::size_t copied = 0;
   for (const Field& field : fields) {
-    stamp.append(copied, field.text.data()) += spelt(field, moment, parts, notation.padded);
-    copied = field.text.data() + field.text.size();
+    const auto start = static_cast<std::size_t>(&field.text.front() - &model.front());
+    stamp.append(model.substr(copied, start - copied)) +=
+        spelt(field, moment, parts, notation.padded);
+    copied = start + field.text.size();
   }
-  return stamp.append(copied, model.data() + model.size());
+  return stamp.append(model.substr(copied));
 }
 
 bool has_short_field(std::string_view stamp, const Notation& notation) {

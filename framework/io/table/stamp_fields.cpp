@@ -29,8 +29,9 @@ double value_of(std::string_view digits) {
 /// The place, from 1, of the entry that has a name which starts with `word`; 0 if none has.
 template <std::size_t Size>
 double place_among(const std::array<std::string_view, Size>& names, const std::string& word) {
-  const auto found = std::ranges::find_if(
-      names, [key = " " + word](std::string_view entry) { return entry.find(key) != entry.npos; });
+  const auto found = std::ranges::find_if(names, [key = " " + word](std::string_view entry) {
+    return entry.find(key) != std::string_view::npos;
+  });
   return word.size() < 3 || found == names.end() ? 0
                                                  : static_cast<double>(found - names.begin() + 1);
 }
@@ -87,7 +88,7 @@ class Scanner {
     before_ = static_cast<char>(text.back() | 32);
     if (text.size() == 1)
       return before_ == 'q' ||
-             (!fields_.empty() && std::string_view("tzwm").find(before_) != text.npos);
+             (!fields_.empty() && std::string_view("tzwm").find(before_) != std::string_view::npos);
     const std::string lower = lower_case(text);
     before_ = ' ';
     if (const double number = place_among(months, lower); number > 0) {
@@ -98,25 +99,30 @@ class Scanner {
       fields_.push_back({meridiem, text, lower == "pm" ? 12.0 : 0.0});
     } else if (lower == "st" || lower == "nd" || lower == "rd" || lower == "th") {
       fields_.push_back({ordinal, text, 0});
-    } else if (text.size() > 4 ||
-               !(last() == meridiem || (last() >= minute && last() <= fraction)) ||
-               !(lower == "utc" || lower.ends_with('t'))) {
-      return false;  // Only a zone's name, such as CEST, may follow the time.
+    } else {
+      // Only a zone's name, such as CEST, may follow the time.
+      return text.size() <= 4 && (in_time() || last() == meridiem) &&
+             (lower == "utc" || lower.ends_with('t'));
     }
     return fields_.size() > 1 || last() == month_name || last() == weekday_name;
   }
 
+  [[nodiscard]] bool in_time() const { return last() >= minute && last() <= fraction; }
+
+  void decimals(std::string_view digits) {
+    if (last() == minute && fields_.size() > 1) {  // 0:07.5 is in minutes and seconds
+      fields_.end()[-2].role = minute;
+      fields_.back().role = second;
+    }
+    add(fraction, digits);
+  }
+
   void number(std::string_view digits) {
-    const bool in_time = last() >= minute && last() <= fraction;
     if (before_ == ':' && (last() == hour || last() == minute)) {
       add(last() == hour ? minute : second, digits);
     } else if ((before_ == '.' || before_ == ',') && (last() == minute || last() == second)) {
-      if (last() == minute && fields_.size() > 1) {  // 0:07.5 is in minutes and seconds
-        fields_.end()[-2].role = minute;
-        fields_.back().role = second;
-      }
-      add(fraction, digits);
-    } else if (in_time && (before_ == '+' || before_ == '-') && digits.size() % 2 == 0) {
+      decimals(digits);
+    } else if (in_time() && (before_ == '+' || before_ == '-') && digits.size() % 2 == 0) {
       offset(digits);
     } else if (rest_.starts_with(':')) {
       add(hour, digits);
@@ -125,8 +131,10 @@ class Scanner {
     } else if (fields_.empty() && digits.size() >= 6 && digits.size() <= 14) {
       add(year, digits.substr(0, 4));
       run_together(month, digits.substr(4));
+    } else if (before_ == 'q') {
+      add(quarter, digits);
     } else {
-      add(before_ == 'q' ? quarter : before_ == 'w' ? week : unknown, digits);
+      add(before_ == 'w' ? week : unknown, digits);
     }
   }
 
@@ -168,16 +176,15 @@ bool assign_roles(Fields& fields, Order order) {
   const bool lacks_day =
       has(quarter) || has(day_of_year) || (has(year) && !has_month && numbers == 1);
 
-  using Roles = std::array<Field::Role, 6>;
-  const Roles roles = order == Order::year_first    ? Roles{year, month, day, hour, minute, second}
-                      : order == Order::month_first ? Roles{month, day, year, hour, minute, second}
-                                                    : Roles{day, month, year, hour, minute, second};
+  std::array roles{year, month, day, hour, minute, second};
+  if (order != Order::year_first) std::swap(roles[0], roles[2]);
+  if (order == Order::month_first) std::swap(roles[0], roles[1]);
   auto field = fields.begin();
   for (const Field::Role role : roles) {
     field = std::ranges::find(field, fields.end(), unknown, &Field::role);
     if (field == fields.end()) return true;
-    if (!has(role) && !(role == month && has_month) && !(role == day && lacks_day))
-      field->role = role;
+    const bool taken = has(role) || (role == month && has_month) || (role == day && lacks_day);
+    if (!taken) field->role = role;
   }
   return !has(unknown);
 }

@@ -33,7 +33,7 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   const std::optional<Instant> instant = read(stamp);
   const auto rows_between =
       static_cast<double>(std::exchange(now_.rows_since, instant ? 0 : now_.rows_since + 1));
-  if (!instant) {
+  if (!instant || !now_.grid) {
     if (now_.grid) unread_.add(line, stamp);
     return {};
   }
@@ -54,7 +54,7 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
             .far_back = grid.kind == Instant::Kind::date && steps < -3 &&
                         last->value - instant->value > 3600};
   }
-  return {.absent = fits ? 0 : absent_before(steps - rows_between, stamp, line)};
+  return {.absent = fits ? 0 : absent_before(grid, steps - rows_between, stamp, line)};
 }
 
 void Timeline::survey(const std::string& stamp) {
@@ -94,12 +94,13 @@ std::optional<Instant> Timeline::read(const std::string& stamp) {
   return after;
 }
 
-std::size_t Timeline::absent_before(double steps, const std::string& stamp, int line) {
+std::size_t Timeline::absent_before(const Grid& grid, double steps, const std::string& stamp,
+                                    int line) {
   const auto whole = static_cast<std::size_t>(std::clamp(std::round(steps) - 1, 0.0, 1e18));
   const std::size_t absent = whole <= longest_gap ? whole : ((whole - 1) % longest_gap) + 1;
   const bool affordable =
       absent_.count + absent <= (3 * longest_gap) + (most_absent_for_each_row * rows_);
-  if (!now_.grid->even || !affordable || (absent == 0 && !now_.grid->is_whole(steps))) {
+  if (!grid.even || !affordable || (absent == 0 && !grid.is_whole(steps))) {
     uneven_.add(line, stamp);
     return 0;
   }

@@ -10,6 +10,9 @@ struct Moment {
   /// The stamps of the next `count` rows; they are empty if the times are not understood.
   [[nodiscard]] std::vector<std::string> stamps_ahead(std::size_t count) const;
 
+  [[nodiscard]] Cadence cadence() const { return grid ? grid->cadence() : Cadence{}; }
+  [[nodiscard]] bool runs_backwards() const { return grid && grid->descending; }
+
   std::optional<Grid> grid{};
   std::optional<Instant> instant{};  ///< of the last row that had one
   std::size_t rows_since = 0;
@@ -42,7 +45,7 @@ class Timeline {
  private:
   void survey(const std::string& stamp);
   std::optional<Instant> read(const std::string& stamp);
-  std::size_t absent_before(double steps, const std::string& stamp, int line);
+  std::size_t absent_before(const Grid& grid, double steps, const std::string& stamp, int line);
 
   Moment now_;
   std::string last_stamp_;
