@@ -32,6 +32,13 @@ void cancel(const Arguments& arguments) {
       own.reference_columns.empty()) {
     refuse({own.reference}, "say which column is the reference, with --reference-column");
   }
+  if (own.microphone == own.reference && microphone.find("type")->text == "audio_in" &&
+      (arguments.input.channel.empty() || own.reference_channel.empty() ||
+       arguments.input.channel == own.reference_channel)) {
+    refuse({own.reference},
+           "the microphone would be its own reference; name two channels, with --channel and "
+           "--reference-channel");
+  }
   Description graph;
   graph.nodes.set("microphone", microphone);
   graph.nodes.set("reference", reference_source(arguments));

@@ -44,6 +44,8 @@ void run_codec(Job job, lossless::Options options, const Arguments& arguments) {
 }
 
 void compress(const Arguments& arguments) {
+  if (jobs::names_audio(arguments.output))
+    refuse({"-o"}, "'{}' is the name of a sound file; end it in .ffl", arguments.output);
   const lossless::Options options =
       arguments.with.empty() ? lossless::Options() : jobs::compression_with(arguments.with.front());
   if (is_stream(arguments.inputs.front())) Ending::get().keep_results();

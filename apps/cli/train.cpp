@@ -42,9 +42,16 @@ class Progress {
 
 void train(const Arguments& arguments) {
   const std::string& path = arguments.output;
+  if (jobs::names_audio(path))
+    refuse({"-o"}, "'{}' is the name of a sound file; name one for the weights", path);
   const std::string checkpoint = path + ".resume";
   if (!Destination(path).is_file())
     refuse({"-o"}, "the weights are written many times, so name a file");
+  for (const std::string& input : arguments.validation) {
+    if (std::ranges::count(arguments.inputs, input) > 0)
+      refuse({"--validation"},
+             "'{}' is among the inputs too, so it would not be held out; name it once", input);
+  }
   std::vector<FileUse> files = all_files(arguments);
   files.push_back({checkpoint, Path::Use::write, "-o"});
   for (const std::string& input : arguments.validation)
@@ -81,7 +88,8 @@ void train(const Arguments& arguments) {
     warn({"training has not improved on the weights that it started from"});
   print(aligned({{"dB that the network adds", "before", "after"},
                  {"held out", fixed(scores.first), fixed(scores.best)}}) +
-        fmt::format("\nHeld out: {}\nTo use them, set {}{}weights={}{}\n", corpus.held_out(),
+        fmt::format("\nHeld out: {}\nTo use them: --with {}{}{}{}weights={}{}\n", corpus.held_out(),
+                    arguments.graph, arguments.graph.find('=') == std::string::npos ? ':' : ',',
                     training.node_name(), training.node_name().empty() ? "" : ".",
                     names_a_file(path) ? "" : "./", path));
 }

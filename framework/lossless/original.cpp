@@ -123,6 +123,9 @@ class Decoded final : public Original {
       refuse({name_}, "not all of its samples fit in {} bits", format.bits());
     }
     bytes += more;
+    // The decoder puts silence for what it cannot read, and an archive of that would look whole.
+    if (count == 0 && !reader_->warning().empty())
+      refuse({}, "{}; repair it, or convert it to WAV to keep what is left", reader_->warning());
     return count != 0;
   }
 

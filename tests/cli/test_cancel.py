@@ -126,3 +126,12 @@ def test_live_example_cancels_the_echo_of_a_sound_server():
     after = read_wav("cleaned.wav").reshape(7, -1) / 32768
     # On a busy machine the speaker may skip, and then the echo must be learned again.
     assert max(map(decibels, before, after)) > 12 and np.std(before) > np.std(FAR / 32768) / 2
+
+
+def test_microphone_is_not_its_own_reference():
+    assert (
+        "its own reference"
+        in foreflow(
+            "cancel", "a.wav", write_wav("a.wav", np.arange(99)), "-o", "out.wav", status=2
+        ).stderr
+    )

@@ -273,3 +273,19 @@ def test_a_stream_that_goes_wrong_keeps_what_came_before():
     assert "fit in 16 bits" in refusal("compress", "-", "-o", "out.ffl", stdin=b"".join(parts))
     foreflow("decompress", "out.ffl", "-o", "out.wav")
     assert len(read_wav("out.wav")) == len(SPEECH)
+
+
+def test_recording_is_not_replaced_by_compressed_data_or_weights():
+    write_wav("take.wav", SPEECH)
+    for words in (["compress"], ["train", "auto"]):
+        done = foreflow(*words, write_wav("in.wav", SPEECH), "-o", "take.wav", status=2)
+        assert "name of a sound file" in done.stderr
+    assert np.array_equal(read_wav("take.wav"), SPEECH)
+
+
+def test_damaged_flac_is_not_archived_as_if_whole():
+    subprocess.run(["flac", "--silent", write_wav("in.wav", np.resize(SPEECH, 30000))], check=True)
+    flac = Path("in.flac").read_bytes()
+    Path("in.flac").write_bytes(flac[:-9000] + bytes(8) + flac[-8992:])
+    assert "damaged" in foreflow("compress", "in.flac", "-o", "in.ffl", status=2).stderr
+    assert not Path("in.ffl").exists()
