@@ -5,7 +5,8 @@
 namespace foreflow::cli {
 namespace {
 
-void add_rows(Description& graph, const std::string& path) {
+void add_rows(Description& graph, const std::string& path,
+              const std::vector<std::string>& columns) {
   // These give the columns their names.
   for (const auto& [name, stream] : {std::pair("value", "input"),
                                      {"prediction", "detector.prediction"},
@@ -16,6 +17,13 @@ void add_rows(Description& graph, const std::string& path) {
   graph.node("rows", "csv_out",
              {{"in", Value::list({"value", "prediction", "score", "flag"})},
               {"path", Value(path, {"-o"})}});
+  if (columns.size() < 2) return;
+  std::vector<Value> names;
+  for (const char* part : {"value", "prediction", "score", "flag"}) {
+    for (const std::string& column : columns)
+      names.emplace_back(fmt::format("{}[{}]", part, column));
+  }
+  graph.nodes.items.back().set("names", Value::list(names));
 }
 
 void add_events(Description& graph) {
@@ -47,7 +55,8 @@ void detect(const Arguments& arguments) {
   detector.add_to(graph, options, "detector", "input");
   std::vector<FileUse> files = result_files(arguments);
   if (!arguments.rows.empty()) {
-    add_rows(graph, arguments.rows);
+    add_rows(graph, arguments.rows,
+             is_table ? arguments.input.columns : std::vector<std::string>());
     files.push_back({arguments.rows, Path::Use::write, "-o"});
   }
   if (!takes_stdout(files)) add_events(graph);

@@ -89,3 +89,14 @@ def test_predictor_is_no_detector():
     assert 700 in flags(
         foreflow("detect", MACHINE, "--with", "detector:predictor=rls", "-o", "-").stdout
     )
+
+
+def test_restart_after_downtime_raises_no_alarm():
+    header, *lines = MACHINE.read_text().splitlines(True)
+    foreflow(
+        "detect", "-", "--save-state", "state", stdin="".join([header, *lines[:1000]]).encode()
+    )
+    later = "".join([header, *lines[1011:1200]]).encode()
+    assert (
+        flags(foreflow("detect", "-", "--load-state", "state", "-o", "-", stdin=later).stdout) == []
+    )
