@@ -60,7 +60,7 @@ constexpr auto golden_expanders = std::to_array<Golden>({
     {"type: rbf", 0x8faf1c20},
     {"type: fourier, decay: 0.9", 0xf6b92a7d},
     {"type: cern", 0x41995bd1},
-    {"type: series", 0x51a8f4a4},
+    {"type: series", 0x8c0afb7a},
 });
 
 /// FNV-1a.
