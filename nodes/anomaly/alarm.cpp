@@ -55,7 +55,7 @@ class Alarm final : public Phased<Alarm> {
     while (culprit < scores.size() && !accuses(culprit)) ++culprit;
     const bool fresh = culprit == 0 && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest;
     const bool raised = was_open ? fresh : culprit < scores.size();
-    if (raised) begin(culprit);
+    if (raised) begin(culprit, highest);
     const bool routine = now_.cause == 0;
     if (raised || was_open) extend(scores, 1 / gain);
     if (gain * scores.front() > 1) now_.since_first = 0;
@@ -71,6 +71,7 @@ class Alarm final : public Phased<Alarm> {
     archive("since_high", now_.since_high);
     archive("since_first", now_.since_first);
     archive("ages", now_.ages);
+    archive("height", now_.height);
     archive("cause", now_.cause);
     archive("length", now_.length);
   }
@@ -86,9 +87,10 @@ class Alarm final : public Phased<Alarm> {
 
   [[nodiscard]] double window(std::size_t i) const { return windows.given() ? (*windows)[i] : 1; }
 
-  void begin(std::size_t culprit) {
+  void begin(std::size_t culprit, double height) {
     for (double& age : now_.ages) age += now_.since_alarm;
-    now_.cause = is_routine() ? 0 : codes_[culprit];
+    const bool as_before = height < 3 * std::exchange(now_.height, height);
+    now_.cause = as_before && is_routine() ? 0 : codes_[culprit];
     std::ranges::rotate(now_.ages, now_.ages.end() - 1);
     now_.ages.front() = now_.since_alarm = 0;
     now_.length = 1;
@@ -148,6 +150,7 @@ class Alarm final : public Phased<Alarm> {
     std::array<double, 8> ages{never, never, never, never,
                                never, never, never, never};  ///< of episodes, at the last one
     double cause = 0;                                        ///< 0 for a routine episode
+    double height = 0;  ///< the score with which the last one began
     double length = 0;
   } now_;
   double flagged_ = 0;

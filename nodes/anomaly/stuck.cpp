@@ -16,10 +16,11 @@ class Stuck final : public Phased<Stuck> {
     out[n][0] = missing;
     if (is_missing(value)) return;
     const double kept = 1 - (1 / static_cast<double>(memory));
-    if (value == std::exchange(now_.last, value)) {
+    const double before = std::exchange(now_.last, value);
+    if (value == before) {
       now_.run += 1;
     } else {
-      end_run(kept);
+      end_run(before, kept);
     }
     // A signal that has hardly ever moved is not stuck, but still.
     constexpr double least_changes = 30;
@@ -29,17 +30,20 @@ class Stuck final : public Phased<Stuck> {
 
   void state(Archive& archive) override {
     archive("last", now_.last);
+    archive("resting", now_.resting);
     archive("run", now_.run);
     archive("changes", now_.changes);
     archive("longest", now_.longest);
   }
 
  private:
-  void end_run(double kept) {
+  void end_run(double value, double kept) {
     now_.changes = (kept * now_.changes) + 1;
     double run = std::exchange(now_.run, 0);
-    // One long run must not hide the next.
-    if (now_.changes >= 30) run = std::min(run, 8 + (2 * now_.longest[0]));
+    // One long run must not hide the next. Two at one value, as of a solar panel at night, are a
+    // habit.
+    const double most = 8 + (2 * now_.longest[0]);
+    if (run > most && std::exchange(now_.resting, value) != value && now_.changes >= 30) run = most;
     for (double& longest : now_.longest) {
       longest *= kept;
       if (run > longest) std::swap(run, longest);
@@ -56,6 +60,7 @@ class Stuck final : public Phased<Stuck> {
 
   struct {
     double last = missing;
+    double resting = missing;  ///< the value of the last very long run
     double run = 0;
     double changes = 0;
     std::array<double, 2> longest{};

@@ -12,6 +12,7 @@ class Switching final : public Phased<Switching> {
   void check() const override {
     require_one_channel(in);
     require_one_channel(series);
+    require_one_channel(novelty);
   }
   void prepare() override { now_ = {}; }
 
@@ -26,8 +27,12 @@ class Switching final : public Phased<Switching> {
     const bool large = step > 8 * now_.usual_step;
     now_.usual_step += (step - now_.usual_step) / std::min(now_.seen, 200.0) / (large ? 4 : 1);
     now_.excused = large && is_known(before, value) ? settling : std::max(0.0, now_.excused - 1);
-    const double most = now_.excused == settling ? 0 : step;
-    if (now_.excused > 0 || step == 0) out[n][0] = std::clamp(out[n][0], -most, most);
+    // A step that was expected and did not come is no spike.
+    const double slack = now_.excused > 0 || step == 0 ? 0 : 8 * now_.usual_step;
+    double most = now_.excused == settling ? 0 : step + slack;
+    // Without noise, a predictor's stumbles are all its own.
+    if (!large) most = std::fmin(most, 100 * novelty[n][0]);
+    out[n][0] = std::clamp(out[n][0], -most, most);
     if (now_.wait > 0) {
       confirm(value);
     } else if (large) {
@@ -40,6 +45,7 @@ class Switching final : public Phased<Switching> {
     archive("last", now_.last);
     archive("seen", now_.seen);
     archive("usual_step", now_.usual_step);
+
     archive("candidate", now_.candidate);
     archive("wait", now_.wait);
     archive("excused", now_.excused);
@@ -77,9 +83,10 @@ class Switching final : public Phased<Switching> {
 
   Input in{this, "in", "A predictor's error."};
   Input series{this, "series", "What it predicts."};
+  Input novelty{this, "novelty", "How far its last few frames are from an earlier stretch."};
   Output out{this, "out",
-             "The error, but 0 at such a step, and where the series stands still. For a while "
-             "after the step it is no more than the series moves.",
+             "The error, but 0 at such a step, and where the series stands still or calmly repeats "
+             "itself. It is never much more than the series moves.",
              1};
   Length memory{this, "memory", "For how long a step is remembered.", {.preset = "3000", .min = 1}};
 
@@ -87,6 +94,7 @@ class Switching final : public Phased<Switching> {
     double last = missing;
     double seen = 0;
     double usual_step = 0;
+
     std::array<double, 2> candidate{};  ///< the values before and after it
     double wait = 0;
     double excused = 0;

@@ -1,6 +1,6 @@
-#include "framework/learn/extent.hpp"
 #include "framework/node/catalog.hpp"
 #include "nodes/anomaly/extremes.hpp"
+#include "nodes/anomaly/grain.hpp"
 
 namespace foreflow {
 namespace {
@@ -20,8 +20,8 @@ class Unusual final : public Phased<Unusual> {
     inputs_ = dsp::Ring(window + 1);
     measures_ = dsp::Ring(window + 1);
     mean_ = {};
-    extent_ = dsp::Extent(memory / 2);
-    seen_ = gap_ = muted_ = 0;
+    grain_ = Grain(memory);
+    seen_ = doubtful_ = 0;
   }
 
   void predict(std::size_t n) {
@@ -38,11 +38,10 @@ class Unusual final : public Phased<Unusual> {
     for (std::size_t side = 0; side < (two_sided ? 2 : 1); ++side) {
       const double sign = side == 0 ? 1 : -1;
       if (measures_.size() > window) sides_[side].add(sign * measures_[window]);
-      if (muted_ == 0 && gap_ == 0)
+      if (!is_missing(value))
         out[n][0] =
             std::max(out[n][0], std::min(sides_[side].score(sign * measure, floor()), most));
     }
-    extent_.add(value);
   }
 
   void state(Archive& archive) override {
@@ -50,38 +49,33 @@ class Unusual final : public Phased<Unusual> {
     archive.part("inputs", inputs_);
     archive.part("measures", measures_);
     archive.part("mean", mean_);
-    archive.part("extent", extent_);
+    archive.part("grain", grain_);
     archive.counter("seen", seen_, settling + 1);
-    archive.counter("gap", gap_, long_gap + 1);
-    archive.counter("muted", muted_, window + long_gap + 2);
+    archive.counter("doubtful", doubtful_, recovery() + 1);
   }
 
  private:
   static constexpr std::size_t settling = 20;  // A predictor's first errors say nothing.
-  static constexpr std::size_t long_gap = 4;
   static constexpr double most = 1000;  // The score of a spike on a constant would be boundless.
 
-  /// A guess may stand in through a short gap. Nothing is flagged while a window reaches across a
-  /// long one.
+  /// For so long after a gap, a window or the predictor still reaches across it.
+  [[nodiscard]] std::size_t recovery() const { return (2 * window) + 6; }
+
+  /// A guess may stand in through a short gap.
   bool is_ready(double value) {
-    if (is_missing(value)) {
-      gap_ = std::min(gap_ + 1, long_gap);
-      return gap_ < long_gap && seen_ == settling;
-    }
-    if (std::exchange(gap_, 0) == long_gap) muted_ = window + long_gap;
-    muted_ -= muted_ > 0 ? 1 : 0;
-    seen_ = std::min(seen_ + 1, settling);
-    return seen_ == settling;
+    doubtful_ -= doubtful_ > 0 ? 1 : 0;
+    if (grain_.add(value)) doubtful_ = recovery();
+    if (!is_missing(value)) seen_ = std::min(seen_ + 1, settling);
+    return seen_ == settling && !grain_.is_in_long_gap();
   }
 
-  /// In a signal with no noise, the measure is all rounding.
+  /// After a gap, the series may be anywhere in its range.
   [[nodiscard]] double floor() const {
-    if (extent_.high() < extent_.low()) return HUGE_VAL;
-    return (2e-4 * (extent_.high() - extent_.low())) + (1e-11 * std::abs(extent_.high())) + 1e-100;
+    return grain_.floor(static_cast<double>(window)) + (doubtful_ > 0 ? 1.5 * grain_.range() : 0);
   }
 
   Input in{this, "in", "A measure of the series, such as its value or a predictor's error."};
-  Input series{this, "series", "The series itself, for its range and its gaps."};
+  Input series{this, "series", "The series itself, for its range, its rounding and its gaps."};
   Output out{this, "out", "A score, which is above 1 for what is unusual.", 1};
   Choice of{this,
             "of",
@@ -106,10 +100,9 @@ class Unusual final : public Phased<Unusual> {
   dsp::Ring inputs_;
   dsp::Ring measures_;
   dsp::MovingMean mean_;
-  dsp::Extent extent_;
+  Grain grain_;
   std::size_t seen_ = 0;
-  std::size_t gap_ = 0;
-  std::size_t muted_ = 0;
+  std::size_t doubtful_ = 0;
 };
 
 const Registration<Unusual> registration{

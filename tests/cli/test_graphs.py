@@ -43,7 +43,7 @@ def test_same_bits_for_every_block_and_thread_count(path):
         if "pretrain_epochs" in node:
             node["pretrain_epochs"] = 3
     Path("graph.yaml").write_text(json.dumps(description))
-    length = [] if "tanks" in path.read_text() else ["--duration", 0.3]
+    length = [] if "csv_in" in path.read_text() else ["--duration", 0.3]
     outputs = set()
     for block, threads in ((1, 1), (7, 2), (4096, 1), (4096, 2), (1, 2), (7, 1)):
         foreflow("run", "graph.yaml", "--block", block, "--threads", threads, *length)

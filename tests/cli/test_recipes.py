@@ -41,5 +41,6 @@ def test_nonlinear_identification():
 
 def test_anomalies():
     foreflow("run", "examples/anomaly")
-    flagged = set(columns(Path("anomalies.csv").read_bytes())[:, -1].nonzero()[0])
-    assert {700, 1200} <= flagged and len(flagged) < 20
+    lines = Path("anomalies.csv").read_text().splitlines()
+    days = [line[:10] for line in lines if line.endswith(",1")]
+    assert {"2026-02-03", "2026-02-28", "2026-03-23"} <= set(days) and len(days) < 6

@@ -22,13 +22,30 @@ def alarms(x, **settings):
         np.sin(T / 7),
         np.round(np.sin(T * np.pi / 144), 3),
         T % 50,
+        T % 720,
+        np.maximum(0, np.sin(T * np.pi / 144)),
         T // 144 % 2,
         0 * T + 5,
     ],
-    ids=["noise", "more noise", "tone", "rounded day", "sawtooth", "square", "constant"],
+    ids=[
+        "noise",
+        "more noise",
+        "tone",
+        "rounded day",
+        "sawtooth",
+        "long sawtooth",
+        "solar",
+        "square",
+        "constant",
+    ],
 )
 def test_nothing_unusual_raises_at_most_three_alarms(x):
     assert len(alarms(x)) <= 3
+
+
+def test_flickering_last_digit_soon_becomes_normal():
+    found = alarms(20 + np.round(0.2 * noise(20000)))
+    assert len([row for row in found if row > 500]) <= 1
 
 
 @pytest.mark.parametrize("level", [0, 5, -1e9])
@@ -98,3 +115,22 @@ def test_series_keeps_its_index_and_a_gap_is_no_alarm():
 
 def test_pulses_at_even_intervals_become_routine():
     assert alarms(T[:1500] % 100 == 95) == [95, 195, 295]
+
+
+def test_larger_pulse_is_no_routine():
+    x = noise(3100) + 20 * (T[:3100] % 500 == 0)
+    x[3000] = 1e6
+    assert 3000 in alarms(x)
+
+
+@pytest.mark.parametrize("course", [30 * T, 1e4 * np.sin(T * np.pi / 12)], ids=["trend", "cycle"])
+def test_spike_is_found_on_a_signal_that_dwarfs_it(course):
+    assert 3000 in alarms(course[:3100] + noise(3100) + 30 * (T[:3100] == 3000))
+
+
+def test_gap_hides_no_wild_value_and_is_none_itself():
+    t, x = T[:3000], noise(3000)
+    gap = np.where((t >= 2000) & (t < 2100), np.nan, 0)
+    assert [row for row in alarms(x + gap + t / 10) if row > 1000] == []
+    assert alarms(x + gap + 1000 * (t == 2100))[0] == 2100
+    assert 2500 in alarms(np.where(t % 10 == 0, x + 20 * (t == 2500), np.nan))
