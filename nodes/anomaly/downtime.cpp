@@ -18,12 +18,7 @@ class Downtime final : public Phased<Downtime> {
   }
 
   void predict(std::size_t n) {
-    if (const auto moment = times_ ? times_->pop().moment : nullptr; moment && moment->instant) {
-      const double elapsed =
-          moment->instant->value - std::exchange(last_time_, moment->instant->value);
-      if (moment->grid && moment->grid->step > 0) step_ = moment->grid->step;
-      if (!std::exchange(resumed_, true) && elapsed > 1.5 * step_) masked_ = *frames;
-    }
+    if (const auto moment = times_ ? times_->pop().moment : nullptr) note(*moment);
     for (std::size_t c = 0; c < out.width; ++c) out[n][c] = masked_ > 0 ? missing : in[n][c];
     masked_ -= masked_ > 0 ? 1 : 0;
   }
@@ -35,6 +30,14 @@ class Downtime final : public Phased<Downtime> {
   }
 
  private:
+  void note(const table::Moment& moment) {
+    if (!moment.instant) return;
+    const double time = moment.instant->value;
+    const double elapsed = time - std::exchange(last_time_, time);
+    if (moment.grid && moment.grid->step > 0) step_ = moment.grid->step;
+    if (!std::exchange(resumed_, true) && elapsed > 1.5 * step_) masked_ = *frames;
+  }
+
   Input in{this, "in", "A series from a table."};
   Output out{this, "out", "The same, with a gap where the run has started again late.", in};
   Count frames{this, "frames", "How long that gap is.", {.preset = "4", .min = 1, .max = 1e9}};
