@@ -4,13 +4,13 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev libjs-dygraphs
-  libhowardhinnant-date-dev
+  libhowardhinnant-date-dev node-dagre-layout
   libsndfile1-dev libsoxr-dev libyaml-cpp-dev nlohmann-json3-dev portaudio19-dev
   libflac-dev libmpg123-dev libogg-dev libopus-dev libsamplerate0-dev libvorbis-dev
 )
 test_packages=(
   catch2 pybind11-dev python3-dev python3-numpy python3-pytest python3-distributed python3-pandas
-  python3-jsonschema python3-yaml python3-selenium chromium chromium-driver
+  python3-jsonschema python3-yaml python3-selenium chromium chromium-driver firefox-esr poppler-utils
   pulseaudio pulseaudio-utils libasound2-plugins sox graphviz
   flac lame mpg123 opus-tools vorbis-tools qemu-user
 )

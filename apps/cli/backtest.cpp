@@ -3,6 +3,7 @@
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/forecast.hpp"
+#include "apps/cli/pages.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/terminal.hpp"
 #include "framework/graph/files.hpp"
@@ -57,24 +58,28 @@ Json figures_by_label(const Results& results) {
 }  // namespace
 
 void backtest(const Arguments& arguments) {
-  if (arguments.serve || !arguments.report.empty() || arguments.profile ||
-      arguments.run.duration > 0)
-    refuse({},
-           "a backtest has no --serve, --report, --profile or --duration; --summary has all its "
-           "figures");
+  if (arguments.profile || arguments.run.duration > 0)
+    refuse({}, "a backtest has no --profile or --duration; --summary has all its figures");
   check_files(all_files(arguments));
   const std::vector<jobs::Predictor> field = jobs::backtest_field(arguments.with);
   const bool quiet = takes_stdout(result_files(arguments));
+  Pages& pages = Pages::get();
   std::vector<Results> all;
   Json inputs = Json::array();
   std::vector<std::string> warnings;
   for (const std::string& input : arguments.inputs) {
-    const jobs::Series series = jobs::Series::read(jobs::source_for(input, arguments.input));
+    const std::size_t plot_bytes = pages.are_wanted() ? pages.document().share() : 0;
+    jobs::TimeAxis time = web::time_axis_within(plot_bytes);
+    const jobs::Series series =
+        jobs::Series::read(jobs::source_for(input, arguments.input), SIZE_MAX, nullptr,
+                           plot_bytes > 0 ? &time : nullptr);
+    pages.dashboard();
     warn(series.warnings);
     warnings.insert(warnings.end(), series.warnings.begin(), series.warnings.end());
     StatusLines status;
-    const jobs::Backtest test(series, field, arguments.forecast, arguments.skip,
-                              [&](double done) { status.show_progress(done); });
+    const jobs::Backtest test(
+        series, field, arguments.forecast, arguments.skip,
+        [&](double done) { status.show_progress(done); }, plot_bytes > 0);
     status.show("");
     print(fmt::format("{}{}: {} frames, period {}; {} forecasts of {} frames\n{}",
                       all.empty() ? "" : "\n", input, series.frames(), test.period, test.origins,
@@ -84,6 +89,8 @@ void backtest(const Arguments& arguments) {
       if (!result.error.empty())
         Ending::get().complain(Failure({}, fmt::format("{}: {}", result.label, result.error)));
     }
+    if (pages.are_wanted())
+      pages.document().add(web::run_json(input, series, time, test, plot_bytes));
     all.push_back(test.results);
     inputs.push_back({{"input", input},
                       {"frames", series.frames()},
@@ -91,11 +98,14 @@ void backtest(const Arguments& arguments) {
                       {"metrics", figures_by_label(test.results)}});
   }
   const Results means = jobs::mean_backtests(all);
-  if (all.size() > 1)
+  if (all.size() > 1) {
     print(fmt::format("\nmean of {} inputs\n{}", all.size(), errors_table(means)), quiet);
+    if (pages.are_wanted()) pages.document().set("means", web::scores_json(means, "mae"));
+  }
   const Json summary{
       {"metrics", figures_by_label(means)}, {"inputs", inputs}, {"warnings", warnings}};
   if (!arguments.summary.empty()) Ending::get().write(arguments.summary, dump(summary, 2) + "\n");
+  pages.write_report();
   Ending::get().commit();
 }
 

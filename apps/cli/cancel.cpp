@@ -63,7 +63,7 @@ void cancel(const Arguments& arguments) {
   if (!is_sound && microphone.find("type")->text == "csv_in") {
     graph.nodes.items.back().set("time_from", "microphone");
   }
-  run_job(graph, {}, arguments);
+  run_job(graph, {}, arguments, {{"canceller", "canceller"}});
 }
 
 const Command cancel_command{
@@ -88,6 +88,7 @@ const Command cancel_command{
       o.reading();
       o.skip();
       o.state();
+      o.report();
       o.session();
     }};
 

@@ -2,9 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/pages.hpp"
 #include "apps/cli/printing.hpp"
 #include "framework/base/text.hpp"
 
@@ -35,6 +37,17 @@ std::vector<std::string> reversed_arguments(std::span<char*> words) {
     reversed.emplace_back(word == std::string_view("--serve") && !has_port ? "--serve=0" : word);
   }
   return reversed;
+}
+
+/// As it could be typed again.
+std::string as_typed(std::span<char*> words) {
+  std::string line = "foreflow";
+  for (const std::string word : words.subspan(1)) {
+    const bool plain =
+        !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()[]{}*?!#~") == std::string::npos;
+    line += plain ? " " + word : " '" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return line;
 }
 
 }  // namespace
@@ -81,9 +94,10 @@ std::function<void()> parse_command_line(std::span<char*> words) {
   if (app.get_subcommands().front()->get_option_no_throw("-o") && arguments.output.empty()) {
     arguments.output.push_back('-');
   }
-  return [work = chosen->work, arguments, plugins] {
+  return [chosen, words, arguments, plugins] {
     std::ranges::for_each(plugins, load_plugin);
-    work(arguments);
+    Pages::get().open(chosen->name, as_typed(words), arguments);
+    chosen->work(arguments);
   };
 }
 

@@ -4,9 +4,9 @@
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
 #include "apps/cli/forecast.hpp"
+#include "apps/cli/pages.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/supervisor.hpp"
-#include "apps/web/report.hpp"
 #include "framework/base/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/runtime/json.hpp"
@@ -14,11 +14,10 @@
 namespace foreflow::cli {
 namespace {
 
-std::string ranking(const web::Section& section) {
-  std::vector<jobs::Result> results = section.results;
+std::string ranking(std::vector<jobs::Result> results, double rate) {
   std::ranges::stable_sort(results, jobs::ranks_above);
   Table rows{{"predictor", "gain dB", "segmental dB", "MSE", "bits/sample", "ns/frame"}};
-  if (section.rate > 0) rows.front().emplace_back("x real time");
+  if (rate > 0) rows.front().emplace_back("x real time");
   for (const jobs::Result& result : results) {
     std::vector<std::string>& row = rows.emplace_back(1, result.label);
     if (!result.error.empty()) {
@@ -29,9 +28,9 @@ std::string ranking(const web::Section& section) {
       row.push_back(figure_text(name, result.score.figures.at(name)));
     }
     row.push_back(fixed(result.nanoseconds, 1));
-    if (section.rate > 0) row.push_back(fixed(1e9 / (result.nanoseconds * section.rate), 0));
+    if (rate > 0) row.push_back(fixed(1e9 / (result.nanoseconds * rate), 0));
   }
-  return section.title + "\n" + aligned(rows);
+  return aligned(rows);
 }
 
 std::string title_of(const std::string& input, const Summary& summary,
@@ -64,8 +63,7 @@ class Comparison {
       : arguments_(arguments), quiet_(takes_stdout(result_files(arguments))) {}
 
   void add(const std::string& input, const jobs::Contest& contest, Session& session) {
-    const Summary summary = session.summary(arguments_.report.empty() ? Report::Detail::figures
-                                                                      : Report::Detail::whole);
+    const Summary summary = session.summary();
     warn(summary.warnings);
     const std::vector<jobs::Result>& results = all_.emplace_back(contest.results(summary));
     frames_ += summary.frames;
@@ -79,17 +77,23 @@ class Comparison {
     warnings_.insert(warnings_.end(), summary.warnings.begin(), summary.warnings.end());
     errors_.insert(errors_.end(), summary.errors.begin(), summary.errors.end());
     inputs_.push_back(std::move(entry));
-    show({title_of(input, summary, results), results, summary.rate, summary.errors});
+    say(fmt::format("{}{}\n{}", all_.size() == 1 ? "" : "\n", title_of(input, summary, results),
+                    ranking(results, summary.rate)));
+    Pages::get().add(session);
     if (arguments_.profile) say(describe_profile(summary));
   }
 
-  void warn_of(const std::string& warning) { warn({warnings_.emplace_back(warning)}); }
+  void warn_of(const std::string& warning) {
+    warn({warnings_.emplace_back(warning)});
+    if (Pages::get().are_wanted()) Pages::get().document().set("warnings", Json::array({warning}));
+  }
 
   void finish() {
     const std::vector<jobs::Result> means = jobs::mean_results(all_);
     if (all_.size() > 1) {
-      show({fmt::format("mean of {} inputs", all_.size()), means});
-      std::ranges::rotate(sections_, sections_.end() - 1);
+      say(fmt::format("\nmean of {} inputs\n{}", all_.size(), ranking(means, 0)));
+      if (Pages::get().are_wanted())
+        Pages::get().document().set("means", web::scores_json(means, "gain_db"));
     }
     Json summary{{"frames", frames_},
                  {"dropped_frames", dropped_frames_},
@@ -100,9 +104,7 @@ class Comparison {
     if (!errors_.empty()) summary["errors"] = errors_;
     Ending& ending = Ending::get();
     if (!arguments_.summary.empty()) ending.write(arguments_.summary, dump(summary, 2) + "\n");
-    if (!arguments_.report.empty()) {
-      ending.write(arguments_.report, web::report_page("Comparison", sections_));
-    }
+    Pages::get().write_report();
     ending.commit();
   }
 
@@ -111,15 +113,9 @@ class Comparison {
     Ending::get().attempt([&] { print(text, quiet_); });
   }
 
-  void show(web::Section section) {
-    say((sections_.empty() ? "" : "\n") + ranking(section));
-    sections_.push_back(std::move(section));
-  }
-
   const Arguments& arguments_;
   bool quiet_;
   std::vector<std::vector<jobs::Result>> all_;
-  std::vector<web::Section> sections_;
   Json inputs_ = Json::array();
   Json live_ = Json::object();  ///< what only a live input has
   std::vector<std::string> warnings_;
@@ -132,14 +128,14 @@ void compare(const Arguments& arguments) {
   if (looks_ahead(arguments)) return backtest(arguments);
   check_files(all_files(arguments));
   const std::vector<jobs::Predictor> field = jobs::field_of(arguments.with);
-  RunOptions options = run_options(arguments);
-  options.timed = options.carry_on = true;
   Comparison comparison(arguments);
   Ending& ending = Ending::get();
   ending.attempt([&] {
     for (const std::string& input : arguments.inputs) {
       jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.unscored());
       std::ranges::move(result_files(arguments), std::back_inserter(contest.options.files));
+      RunOptions options = run_options(arguments, contest.labels());
+      options.timed = options.carry_on = true;
       Session session(contest.graph, contest.options, options);
       supervise(session, arguments);
       comparison.add(input, contest, session);

@@ -84,6 +84,7 @@ const Command detect_command{
             "A graph like `foreflow nodes detector`, with any settings", Times::at_most_once);
       o.reading();
       o.state();
+      o.report();
       o.session();
     }};
 

@@ -12,9 +12,9 @@ namespace {
 
 constexpr int signal_status = 128;
 
-std::string interruption(int number) {
-  const char* name = number == SIGINT ? "SIGINT" : "SIGTERM";
-  return fmt::format("interrupted by {}", number == SIGHUP ? "SIGHUP" : name);
+const char* name_of(int signal) {
+  if (signal == SIGHUP) return "SIGHUP";
+  return signal == SIGINT ? "SIGINT" : "SIGTERM";
 }
 
 }  // namespace
@@ -43,17 +43,21 @@ Ending::Ending() {
 
 void Ending::on_signal(int number) {
   const std::scoped_lock lock(mutex_);
+  outcome_.signal = name_of(number);
+  if (awaiting_signal_) return signalled_.notify_one();
+  const std::string interruption = "interrupted by " + outcome_.signal;
   patience_ends_ = std::min(patience_ends_, Clock::now() + std::chrono::seconds(1));
   const bool impatient = Clock::now() > patience_ends_;
   if (session_ && session_->is_open_ended()) {
     impatient ? session_->abort() : session_->stop();
   } else if (session_ && keeping_) {  // on a stored input that came after a stream
     session_->abort();
-    note(interruption(number) + "\n");
+    note(interruption + "\n");
     status_ = signal_status + number;
   } else if (!keeping_ || (impatient && !writing_)) {
     if (const auto for_good = transaction_->abandon()) {
-      note(interruption(number) + "; " + farewell_ + "\n");
+      note(interruption + "; " + farewell_ + "\n");
+      if (last_words_) last_words_(outcome_.signal + "; " + farewell_);
       _exit(signal_status + number);
     }
   }
@@ -137,6 +141,7 @@ void Ending::tell(const std::string& error) {
 void Ending::complain(const std::exception& error) {
   tell(message_of(error));
   const std::scoped_lock lock(mutex_);
+  if (outcome_.error.empty()) outcome_.error = message_of(error);
   if (status_ == 0) status_ = dynamic_cast<const Refusal*>(&error) ? 2 : 1;
 }
 
@@ -144,6 +149,23 @@ int Ending::conclude() {
   transaction_->roll_back();
   const std::scoped_lock lock(mutex_);
   return status_;
+}
+
+Ending::Outcome Ending::outcome() {
+  const std::scoped_lock lock(mutex_);
+  return outcome_;
+}
+
+void Ending::before_interruption(std::function<void(const std::string&)> last_words) {
+  const std::scoped_lock lock(mutex_);
+  last_words_ = std::move(last_words);
+}
+
+void Ending::await_signal(const std::function<void()>& announce) {
+  std::unique_lock lock(mutex_);
+  awaiting_signal_ = true;
+  announce();
+  signalled_.wait(lock, [this] { return !outcome_.signal.empty(); });
 }
 
 }  // namespace foreflow::cli

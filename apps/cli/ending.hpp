@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 #include <set>
 
@@ -15,6 +16,12 @@ namespace foreflow::cli {
 /// taken in, a signal only stops the run, and each result is kept whatever becomes of the others.
 class Ending {
  public:
+  /// What has gone against the command so far. Each is empty if there is none.
+  struct Outcome {
+    std::string error;   ///< the first
+    std::string signal;  ///< its name
+  };
+
   /// The first call takes over the signals, and must come before any thread is started.
   static Ending& get();
 
@@ -44,6 +51,13 @@ class Ending {
   /// Removes any drafts, and returns the exit status.
   int conclude();
 
+  [[nodiscard]] Outcome outcome();
+  /// `last_words` is given the message, on another thread, before a signal ends the process.
+  void before_interruption(std::function<void(const std::string&)> last_words);
+  /// After `conclude`: waits for a signal, which then changes nothing. `announce` is called once
+  /// that holds.
+  void await_signal(const std::function<void()>& announce);
+
  private:
   Ending();
   void on_signal(int number);
@@ -62,6 +76,10 @@ class Ending {
   std::string farewell_ = "earlier results are as they were";
   std::set<std::string> told_;
   int status_ = 0;
+  Outcome outcome_;
+  std::function<void(const std::string&)> last_words_;
+  bool awaiting_signal_ = false;
+  std::condition_variable signalled_;
 };
 
 }  // namespace foreflow::cli

@@ -2,6 +2,7 @@
 
 #include "apps/cli/ending.hpp"
 #include "apps/cli/job.hpp"
+#include "apps/cli/pages.hpp"
 #include "framework/base/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/io/frame_reader.hpp"
@@ -57,6 +58,8 @@ std::string fed_back_table(const jobs::Predictor& predictor, const jobs::Forecas
   const bool dated = !labels->stamp_header.empty();
   const table::Forecast forecast = jobs::fed_back_forecast(
       processor, plan.frames(run.rate, Cadence::of(environment)), plan.level, mean_squares);
+  if (Pages::get().are_wanted())
+    Pages::get().shown(session).recorder->add_forecast("score", forecast, plan.level);
   return table::forecast_header(channels, labels->stamp_header) +
          table::forecast_rows(forecast, channels, dated ? labels->latest : nullptr);
 }
@@ -84,6 +87,7 @@ void forecast(const Arguments& arguments) {
   const jobs::Predictor predictor = chosen_for(arguments, likely_rate(source, input));
   predictor.add_to(graph, options, "predictor", "input");
 
+  const web::Labels labels{{"predictor", predictor.label()}};
   const Value skip(arguments.unscored(), {"--skip"});
   if (predictor.is_forecaster()) {
     if (predictor.has_output("expected"))
@@ -97,7 +101,7 @@ void forecast(const Arguments& arguments) {
                 {"each_row", arguments.each_row ? "true" : "false"},
                 {"path", Value(path, {"-o"})}});
     if (is_table) graph.nodes.items.back().set("time_from", "input");
-    return run_job(graph, options, arguments);
+    return run_job(graph, options, arguments, labels);
   }
 
   if (arguments.each_row)
@@ -119,7 +123,7 @@ void forecast(const Arguments& arguments) {
         {{"target", channel("input")}, {"prediction", channel("predictor")}, {"skip", skip}});
   }
   options.files.push_back({path, Path::Use::write, "-o"});
-  run_job(graph, options, arguments, [&](Session& session) {
+  run_job(graph, options, arguments, labels, [&](Session& session) {
     if (!session.failures().empty()) return;  // The input did not get to its end.
     Ending::get().write(path, fed_back_table(predictor, arguments.forecast, session, apart,
                                              !arguments.load_state.empty()));

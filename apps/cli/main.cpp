@@ -1,5 +1,6 @@
 #include "apps/cli/command_line.hpp"
 #include "apps/cli/ending.hpp"
+#include "apps/cli/pages.hpp"
 
 int main(int count, char** words) {
   foreflow::cli::Ending& ending = foreflow::cli::Ending::get();
@@ -8,5 +9,7 @@ int main(int count, char** words) {
   } catch (const std::exception& error) {
     ending.complain(error);
   }
-  return ending.conclude();
+  const int status = ending.conclude();
+  foreflow::cli::Pages::get().close();
+  return status;
 }

@@ -52,7 +52,7 @@ class Experiments {
     double weight = 0;
     for (double sample = 0; reader->read({&sample, 1}) != 0;) {
       processor.process({&sample, 1}, {});
-      Report report{Report::Detail::recent};
+      Report report{Report::Detail::traces};
       network.report(report);
       for (std::size_t i = 0; i < largest.size(); ++i) {
         largest[i] = std::max(largest[i], std::abs(report.traces["influence"][i]));

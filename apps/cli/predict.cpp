@@ -36,7 +36,7 @@ void predict(const Arguments& arguments) {
               {"skip", Value(arguments.unscored(), {"--skip"})}});
   graph.node("prediction", "gain", {{"in", "predictor"}});  // It gives the column its name.
   add_output(graph, arguments, arguments.output);
-  run_job(graph, options, arguments);
+  run_job(graph, options, arguments, {{"predictor", predictor.label()}});
 }
 
 const Command predict_command{
@@ -57,6 +57,7 @@ const Command predict_command{
       o.reading();
       o.skip();
       o.state();
+      o.report();
       o.session();
     }};
 

@@ -1,12 +1,11 @@
 #include "apps/cli/supervisor.hpp"
 
-#include <fmt/ranges.h>
 #include <boost/asio/post.hpp>
 
 #include "apps/cli/ending.hpp"
-#include "apps/cli/event_loop.hpp"
 #include "apps/cli/file_watch.hpp"
 #include "apps/cli/files.hpp"
+#include "apps/cli/pages.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/terminal.hpp"
 #include "apps/web/dashboard.hpp"
@@ -19,19 +18,22 @@ namespace {
 class Supervisor {
  public:
   Supervisor(Session& session, const Arguments& arguments)
-      : session_(session), live_(session.is_live()), expected_frames_(session.expected_frames()) {
+      : session_(session),
+        live_(session.is_live()),
+        expected_frames_(session.expected_frames()),
+        dashboard_(Pages::get().dashboard()) {
     if (takes_stdout(session.graph().files) && isatty(STDOUT_FILENO) != 0) status_.hide();
     if (arguments.watch) watch_.watch(session.graph().graph_files);
-    if (arguments.serve) {
-      dashboard_.emplace(loop_.io(), session, *arguments.serve);
-      note("Dashboard: " + dashboard_->address() + "\n");
-    }
+    if (dashboard_) dashboard_->attach(Pages::get().shown(session));
     graph_file_ = session.graph().graph_files.front();
     loop_.start([this] { on_tick(); });
   }
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
-  ~Supervisor() { loop_.stop(); }
+  ~Supervisor() {
+    loop_.stop();
+    if (dashboard_) dashboard_->detach();
+  }
 
  private:
   /// The run may well outlive them.
@@ -41,7 +43,6 @@ class Supervisor {
     failures_ = std::move(failures);
     status_.show("");
     for (const std::string& failure : failures_) Ending::get().tell(failure);
-    if (dashboard_) dashboard_->set_notice(fmt::to_string(fmt::join(failures_, "\n")));
   }
 
   void on_tick() {
@@ -72,7 +73,7 @@ class Supervisor {
     }
     boost::asio::post(loop_.io(), [this, message, problem, files = session.graph().graph_files] {
       watch_.watch(files);
-      if (dashboard_) dashboard_->set_notice(problem);
+      if (dashboard_) dashboard_->set_notice(problem.empty() ? "" : message);
       status_.show("");
       note(message + "\n");
     });
@@ -81,31 +82,36 @@ class Supervisor {
   Session& session_;
   bool live_;
   std::optional<std::size_t> expected_frames_;
+  web::Dashboard* dashboard_;
   std::string graph_file_;
   StatusLines status_;
   FileWatch watch_;
   std::vector<std::string> failures_;
   bool asked_ = false;
-  EventLoop loop_;
-  std::optional<web::Dashboard> dashboard_;
+  web::EventLoop loop_;
 };
 
 }  // namespace
 
-RunOptions run_options(const Arguments& arguments) {
+RunOptions run_options(const Arguments& arguments, const web::Labels& labels) {
   RunOptions options = arguments.run;
   options.real_time = arguments.serve.has_value();
-  options.observed = arguments.serve || !arguments.report.empty();
-  options.timed = options.observed || arguments.profile;
+  options.observer = Pages::get().observer(labels);
+  options.timed = arguments.profile;
   options.transaction = Ending::get().transaction();
   return options;
 }
 
 void supervise(Session& session, const Arguments& arguments) {
-  Ending::get().run(session, [&] {
-    const Supervisor supervisor(session, arguments);
-    session.run();
-  });
+  try {
+    Ending::get().run(session, [&] {
+      const Supervisor supervisor(session, arguments);
+      session.run();
+    });
+  } catch (const std::exception&) {
+    if (arguments.serve) Pages::get().add(session);  // It may show what went wrong.
+    throw;
+  }
 }
 
 }  // namespace foreflow::cli

@@ -6,9 +6,10 @@
 #include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
 #include "apps/cli/files.hpp"
+#include "apps/cli/pages.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/web/report.hpp"
+#include "apps/web/sweep_json.hpp"
 #include "framework/graph/files.hpp"
 
 namespace foreflow::cli {
@@ -16,49 +17,52 @@ namespace {
 
 using jobs::Trial;
 
-std::string label_of(const Trial& trial) {
-  std::string label;
-  for (const auto& [name, value] : trial.settings) {
-    label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+/// Each different message once, with how often it came.
+std::vector<std::string> tally(const std::vector<Trial>& trials, std::string Trial::* message) {
+  constexpr std::size_t most_listed = 50;
+  std::map<std::string, std::size_t> counts;
+  for (const Trial& trial : trials) ++counts[trial.*message];
+  counts.erase("");
+  std::vector<std::string> lines;
+  for (const auto& [text, count] : counts) {
+    if (lines.size() == most_listed) {
+      lines.push_back(fmt::format("and {} others, which are in the sweep's table",
+                                  counts.size() - most_listed));
+      break;
+    }
+    lines.push_back(count == 1 ? text : fmt::format("{} ({} runs)", text, count));
   }
-  return label.empty() ? trial.result.label : label;
+  return lines;
 }
 
-/// The mean of each point of the grid, and plots of the best few on the first file.
-std::string report_of(jobs::Bench bench, const std::vector<Trial>& trials, std::size_t files) {
-  constexpr std::size_t plotted = 6;
-  const std::size_t points = trials.size() / files;
-  web::Section means{fmt::format("{}: mean of each setting over the files that it ran on",
-                                 bench.predictor.label())};
-  for (std::size_t point = 0; point < points; ++point) {
-    std::vector<std::vector<jobs::Result>> results;
-    for (std::size_t t = point; t < trials.size(); t += points) {
-      if (trials[t].done && trials[t].error.empty()) results.push_back({trials[t].result});
-    }
-    if (!results.empty()) {
-      means.results.emplace_back(jobs::mean_results(results).front()).label =
-          label_of(trials[point]);
-    }
+/// Runs the best few points again, side by side, on the first file that they could take.
+void plot_best(const jobs::Bench& bench, const std::vector<jobs::GridPoint>& ranked,
+               const std::string& skip) {
+  constexpr std::size_t most_plotted = 4;
+  std::vector<jobs::Predictor> field;
+  for (const jobs::GridPoint& point :
+       std::span(ranked).first(std::min(ranked.size(), most_plotted))) {
+    if (point.mean.error.empty())
+      field.push_back(bench.configured(point.settings).called(point.mean.label));
   }
+  if (field.empty()) return;
+  const jobs::Contest contest(jobs::source_for(ranked.front().first_file, bench.input), field,
+                              skip);
+  Session session(contest.graph, contest.options,
+                  {.observer = Pages::get().observer(contest.labels())});
+  session.run();
+  Pages::get().add(session);
+}
 
-  std::vector<Trial> best;
-  for (const Trial& trial : trials) {
-    const bool usable =
-        trial.done && trial.error.empty() && !is_missing(trial.result.score.figures.at("gain_db"));
-    if (usable && (best.empty() || best.front().file == trial.file)) {
-      best.emplace_back(trial).done = false;
-    }
-  }
-  std::ranges::sort(best, jobs::ranks_above, &Trial::result);
-  best.resize(std::min(best.size(), plotted));
-  bench.observed = true;
-  bench.on_done = nullptr;
-  bench.run(best);
-  web::Section plots{best.empty() ? "" : "The best settings on " + best.front().file};
-  for (const Trial& trial : best) {
-    if (trial.done) plots.results.emplace_back(trial.result).label = label_of(trial);
-  }
-  return web::report_page("Sweep", {means, plots});
+void report(const jobs::Bench& bench, const std::vector<jobs::Axis>& grid,
+            const std::vector<Trial>& trials, const Arguments& arguments) {
+  const std::vector<jobs::GridPoint> ranked = jobs::ranked_points(trials, arguments.inputs.size());
+  web::Document& document = Pages::get().document();
+  document.set("sweep", web::sweep_json(grid, ranked));
+  document.set("errors", tally(trials, &Trial::error));
+  document.set("warnings", tally(trials, &Trial::warning));
+  plot_best(bench, ranked, arguments.unscored());
+  Pages::get().write_report();
 }
 
 void sweep(const Arguments& arguments) {
@@ -83,9 +87,7 @@ void sweep(const Arguments& arguments) {
   if (failed == trials.size()) refuse({}, "{}", trials.front().error);
   Ending& ending = Ending::get();
   ending.write(arguments.output, jobs::sweep_csv(grid, trials));
-  if (!arguments.report.empty()) {
-    ending.write(arguments.report, report_of(bench, trials, arguments.inputs.size()));
-  }
+  if (Pages::get().are_wanted()) report(bench, grid, trials, arguments);
   ending.commit();
   if (failed > 0) {
     warn({fmt::format("{} of {} runs failed; the 'error' column says why", failed, done)});

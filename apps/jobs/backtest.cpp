@@ -34,7 +34,7 @@ std::vector<bool> origins_in(std::span<const double> values, std::size_t first, 
 
 Report score(Forecaster& forecaster, std::span<const double> values,
              const std::vector<bool>& origins, std::size_t period,
-             const std::function<void(std::size_t)>& on_frame) {
+             const std::function<void(std::size_t, const Forecast&)>& on_frame) {
   Description graph;
   for (const char* port : {"target", "forecast", "lower", "upper"}) graph.input(port);
   graph.output("out", "target")
@@ -54,18 +54,24 @@ Report score(Forecaster& forecaster, std::span<const double> values,
     const std::array<std::span<const double>, 4> inputs{values.subspan(n, 1), forecast.prediction,
                                                         forecast.lower, forecast.upper};
     scorer.process(inputs, {});
-    if (n % 256 == 0) on_frame(n);
+    on_frame(n, forecast);
   }
-  Report report{Report::Detail::whole};
+  Report report{Report::Detail::traces};
   scorer.graph().vertex("score").node->report(report);
   return report;
+}
+
+void append_last(const Forecast& forecast, Forecast& to) {
+  to.prediction.push_back(forecast.prediction.back());
+  to.lower.push_back(forecast.lower.back());
+  to.upper.push_back(forecast.upper.back());
 }
 
 }  // namespace
 
 Backtest::Backtest(const Series& series, const std::vector<Predictor>& field,
                    const ForecastPlan& plan, const std::string& skip,
-                   const std::function<void(double)>& progress)
+                   const std::function<void(double)>& progress, bool keeps_farthest)
     : ahead(plan.frames(series.rate, series.cadence)) {
   const std::size_t frames = series.frames();
   const std::size_t first =
@@ -78,6 +84,8 @@ Backtest::Backtest(const Series& series, const std::vector<Predictor>& field,
            "{} frames are too few to test forecasts of {} frames after the first {}; lower --ahead",
            frames, ahead, first);
   }
+  first_origin = first - 1;
+  farthest.resize(series.channels);
   const LoadOptions options{.rate = series.rate, .cadence = series.cadence};
   const bool sparse = !std::ranges::all_of(field, [&](const Predictor& one) {
     return plan.applied_to(one, series.rate).is_forecaster();
@@ -96,10 +104,14 @@ Backtest::Backtest(const Series& series, const std::vector<Predictor>& field,
       if (predictor.label() == "seasonal_naive") its_plan.periods = {std::to_string(period)};
       Forecaster forecaster(predictor, its_plan, options);
       Result& result = channels[c].emplace_back(Result{forecaster.predictor().label()});
+      Forecast& kept = farthest[c].emplace_back();
       try {
-        result.score = score(forecaster, values, made, period, [&](std::size_t n) {
-          if (progress) progress(static_cast<double>(done + n) / work);
-        });
+        result.score =
+            score(forecaster, values, made, period, [&](std::size_t n, const Forecast& forecast) {
+              if (progress && n % 256 == 0) progress(static_cast<double>(done + n) / work);
+              if (keeps_farthest && n >= first_origin && n + ahead < frames)
+                append_last(forecast, kept);
+            });
       } catch (const Failure& failure) {
         result.error = failure.what();
         result.score.figures = {

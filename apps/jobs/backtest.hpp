@@ -11,7 +11,8 @@ struct Backtest {
   /// `skip` is how much comes before the first forecast; by default, half. `progress` is told of
   /// the share that is done, and may throw.
   Backtest(const Series& series, const std::vector<Predictor>& field, const ForecastPlan& plan,
-           const std::string& skip, const std::function<void(double)>& progress = nullptr);
+           const std::string& skip, const std::function<void(double)>& progress = nullptr,
+           bool keeps_farthest = false);
 
   /// In the order of the field, with the figures and traces of a `backtest` node. Those of several
   /// channels are their means.
@@ -19,6 +20,10 @@ struct Backtest {
   std::size_t ahead = 0;
   std::size_t period = 1;   ///< that MASE goes by, in the first channel
   std::size_t origins = 0;  ///< how many forecasts each made of it
+  std::size_t first_origin = 0;
+  /// If they are kept: for each channel and predictor, what it forecast for its last horizon at
+  /// each frame from `first_origin` on.
+  std::vector<std::vector<Forecast>> farthest;
 };
 
 /// As `mean_results`, with the means at each horizon too.

@@ -78,6 +78,12 @@ std::vector<Result> Contest::results(const Summary& summary) const {
   return results;
 }
 
+std::map<std::string, std::string> Contest::labels() const {
+  std::map<std::string, std::string> labels;
+  for (const Entrant& entrant : entrants_) labels[entrant.node] = entrant.label;
+  return labels;
+}
+
 std::vector<Predictor> field_of(const std::vector<std::string>& with) {
   std::vector<std::string> names = with;
   if (names.empty()) names = {"auto", "prnn", "cern", "rls", "nlms", "lms"};

@@ -28,6 +28,8 @@ class Contest {
 
   /// In the order of the predictors.
   [[nodiscard]] std::vector<Result> results(const Summary& summary) const;
+  /// The label of each predictor, by the name of its node.
+  [[nodiscard]] std::map<std::string, std::string> labels() const;
 
   Description graph;
   LoadOptions options;

@@ -134,6 +134,12 @@ Predictor Predictor::of(const std::string& name, const std::string& yaml) {
   return yaml.empty() ? Predictor(name) : Predictor(Description::from_text(yaml, name), name);
 }
 
+Predictor Predictor::called(std::string label) const {
+  Predictor renamed = *this;
+  renamed.label_ = std::move(label);
+  return renamed;
+}
+
 bool Predictor::is_forecaster() const {
   return has_output("lower") && has_output("upper") && definition_.params.find("ahead");
 }

@@ -41,6 +41,8 @@ class Predictor {
   [[nodiscard]] std::string yaml() const;
 
   [[nodiscard]] const std::string& label() const { return label_; }
+  /// The same predictor under another label.
+  [[nodiscard]] Predictor called(std::string label) const;
 
  private:
   std::string label_;

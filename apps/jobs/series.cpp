@@ -5,20 +5,25 @@
 namespace foreflow::jobs {
 
 Series Series::read(const Value& source, std::size_t most_frames,
-                    std::atomic<std::size_t>* samples_held) {
+                    std::atomic<std::size_t>* samples_held, TimeAxis* time) {
   Description graph;
   graph.nodes.set("input", source);
   Session session(graph, {});
   Source& input = *session.graph().sources().front();
   if (session.is_live()) refuse({}, "a microphone has no end; record it, and name the file");
+  Environment& environment = *input.context.environment;
+  const auto labels = environment.shared<table::Labels>("input");
+  if (time) time->follow(*labels, environment);
   Series series{.channels = input.declared.outputs.front()->width,
                 .rate = session.graph().rate,
-                .cadence = Cadence::of(*input.context.environment)};
+                .cadence = Cadence::of(environment),
+                .columns = labels->columns};
   std::atomic<std::size_t> own = 0;
   std::atomic<std::size_t>& held = samples_held ? *samples_held : own;
   std::vector<double> block(4096 * series.channels);
   for (auto count = input.read(block); count != 0; count = input.read(block)) {
     const std::size_t frames = std::min(count.value_or(0), most_frames - series.frames());
+    if (time) time->advance(series.frames(), frames);
     held += frames * series.channels;
     if (held > limits::held_samples)
       refuse({}, "the input exceeds the limit of {} samples in memory; use less of it",

@@ -16,6 +16,14 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return boost::split(parts, text, [separator](char c) { return c == separator; });
 }
 
+std::string label_of(const Trial& trial) {
+  std::string label;
+  for (const auto& [name, value] : trial.settings) {
+    label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+  }
+  return label.empty() ? trial.result.label : label;
+}
+
 }  // namespace
 
 Axis parse_axis(const std::string& text) {
@@ -64,6 +72,33 @@ std::vector<Trial> sweep_trials(const std::vector<std::string>& files,
     }
   }
   return trials;
+}
+
+std::vector<GridPoint> ranked_points(const std::vector<Trial>& trials, std::size_t files) {
+  const std::size_t count = trials.size() / files;
+  std::vector<std::span<const Trial>> usable;
+  for (std::size_t f = 0; f < files; ++f) {
+    const auto on_file = std::span(trials).subspan(f * count, count);
+    if (std::ranges::count(on_file, "", &Trial::error) > 0) usable.push_back(on_file);
+  }
+  std::vector<GridPoint> points;
+  for (std::size_t p = 0; p < count; ++p) {
+    std::vector<std::vector<Result>> results;
+    std::string error;
+    for (const std::span<const Trial> on_file : usable) {
+      if (error.empty()) error = on_file[p].error;
+      results.push_back({on_file[p].result});
+    }
+    const Trial& first = usable.front()[p];
+    Result mean =
+        error.empty() ? mean_results(results).front() : Result{.label = "", .error = error};
+    mean.label = label_of(first);
+    points.push_back({first.settings, std::move(mean), first.file});
+  }
+  std::ranges::stable_sort(points, ranks_above, &GridPoint::mean);
+  std::ranges::stable_partition(points,
+                                [](const GridPoint& point) { return point.mean.error.empty(); });
+  return points;
 }
 
 const std::vector<std::string>& sweep_figures() {

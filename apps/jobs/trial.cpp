@@ -40,18 +40,13 @@ void Bench::run_contest(Trial& trial) const {
   const Contest contest(source_for(trial.file, input), {configured(trial.settings)},
                         trial.skip.empty() ? usual_skip : trial.skip, error_power);
   Session session(contest.graph, contest.options,
-                  {.threads = 1,
-                   .frames = trial.frames,
-                   .cancelled = cancelled,
-                   .timed = true,
-                   .observed = observed});
+                  {.threads = 1, .frames = trial.frames, .cancelled = cancelled, .timed = true});
   for (const FileUse& file : session.graph().files) {
     if (file.use == Path::Use::read) trial.files_read.push_back(file.path);
   }
   require_repeatable(session.graph());
   session.run();
-  const Summary summary =
-      session.summary(observed ? Report::Detail::whole : Report::Detail::figures);
+  const Summary summary = session.summary();
   trial.result = contest.results(summary).front();
   trial.frames_read = summary.frames;
   trial.warning = fmt::to_string(fmt::join(summary.warnings, "; "));

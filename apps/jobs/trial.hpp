@@ -35,7 +35,6 @@ struct Bench {
   Predictor predictor;
   InputOptions input{};
   std::size_t threads = 0;                  ///< 0: one for each core
-  bool observed = false;                    ///< keep traces for plots
   std::string error_power = "mean_square";  ///< as for `metrics`
   ForecastPlan forecast{};                  ///< If it looks ahead, trials are backtests.
   const std::atomic<bool>* cancelled = nullptr;

@@ -1,26 +1,30 @@
 #include "apps/web/control_message.hpp"
 
-#include "framework/runtime/control.hpp"
 #include "framework/runtime/json.hpp"
 
 namespace foreflow::web {
 
-void apply_control_message(const std::string& message, const Graph& graph) {
+void apply_control_message(const std::string& message, const Graph& graph, const Setter& set) {
   const Json request = Json::parse(message, nullptr, false);
-  const auto has = [&](const char* key, bool (Json::*test)() const noexcept) {
-    return request.is_object() && request.contains(key) && (request[key].*test)();
+  const auto member = [&](const char* key) {
+    return request.is_object() && request.contains(key) && request[key].is_primitive()
+               ? request[key]
+               : Json();
   };
-  if (has("node", &Json::is_string) && has("reset", &Json::is_boolean) &&
-      request["reset"].get<bool>()) {
-    return reset(graph, request["node"].get<std::string>());
+  const auto text_of = [](const Json& value) {
+    return value.is_string() ? value.get<std::string>() : value.dump();
+  };
+  if (member("node").is_string()) {
+    const std::string node = text_of(member("node"));
+    if (member("reset") == true) return reset(graph, node);
+    if (member("reset") == "scores") return reset_scores(graph, node);
+    if (member("freeze").is_boolean())
+      return set(freeze_flags(graph, node), text_of(member("freeze")));
+    if (member("parameter").is_string() && !member("value").is_null())
+      return set(live_parameters(graph, node, text_of(member("parameter"))),
+                 text_of(member("value")));
   }
-  if (!has("node", &Json::is_string) || !has("parameter", &Json::is_string) ||
-      !has("value", &Json::is_primitive)) {
-    refuse({}, R"(send {{"node": N, "parameter": P, "value": V}} or {{"node": N, "reset": true}})");
-  }
-  const Json& value = request["value"];
-  set_parameter(graph, request["node"].get<std::string>(), request["parameter"].get<std::string>(),
-                value.is_string() ? value.get<std::string>() : value.dump());
+  refuse({}, R"(send {{"node": N}} with "parameter" and "value", with "freeze", or with "reset")");
 }
 
 }  // namespace foreflow::web

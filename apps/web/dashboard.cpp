@@ -4,118 +4,146 @@
 
 #include "apps/web/control_message.hpp"
 #include "apps/web/page.hpp"
-#include "apps/web/traces.hpp"
-#include "framework/graph/draw.hpp"
 
 namespace foreflow::web {
 namespace {
 
-/// What is copied while the graph is at rest. It becomes JSON on the server's thread.
-struct View {
-  explicit View(Session& session)
-      : summary(session.summary(Report::Detail::recent)),
-        title(session.graph().graph_files.front()) {
-    const Graph& graph = session.graph();
-    for (const Edge& edge : visible_edges(graph)) {
-      edges.push_back({graph.vertices[edge.from.vertex].name(), graph.vertices[edge.to].name(),
-                       edge.input->name});
-    }
-    for (const Vertex& vertex : graph.vertices) {
-      for (const Parameter* parameter : vertex.node->declared.parameters) {
-        if (parameter->rules().live && !parameter->canonical().empty()) {
-          controls[vertex.name()].push_back(
-              {parameter->name(), parameter->canonical(), std::string(parameter->help())});
-        }
-      }
-    }
-  }
+using namespace std::chrono_literals;
 
-  [[nodiscard]] Json json() const {
-    Json nodes = Json::array();
-    for (const Summary::Entry& node : summary.nodes) {
-      const auto found = controls.find(node.name);
-      nodes.push_back(
-          {{"name", node.name},
-           {"type", node.type},
-           {"placement", node.placement},
-           {"seconds", node.seconds},
-           {"figures", to_json(node.report.figures)},
-           {"gauges", to_json(node.report.gauges)},
-           {"traces", traces_json(node.report)},
-           {"controls", found == controls.end() ? Json::array() : Json(found->second)}});
-    }
-    return {{"title", title},
-            {"frames", summary.frames},
-            {"dropped_frames", summary.dropped_frames},
-            {"rate", summary.rate},
-            {"seconds", summary.seconds},
-            {"timed_frames", summary.timed_frames},
-            {"load", summary.load()},
-            {"nodes", nodes},
-            {"edges", edges}};
-  }
+// The graph pauses while these are copied.
+constexpr std::size_t recent_bytes = 600'000;
+constexpr std::size_t whole_bytes = 2'000'000;
 
-  Summary summary;
-  std::string title;
-  std::vector<std::array<std::string, 3>> edges;                            ///< from, to, port
-  std::map<std::string, std::vector<std::array<std::string, 3>>> controls;  ///< name, value, help
-};
+Response refusal(const std::string& why) {
+  return {.status = 400, .body = dump({{"error", why}})};
+}
+
+Json control(const std::string& message, Session& session) {
+  apply_control_message(message, session.graph(), [&](const auto& parameters, const Value& value) {
+    session.steer(parameters, value);
+  });
+  session.revive();
+  return Json::object();
+}
 
 }  // namespace
 
-Dashboard::Dashboard(boost::asio::io_context& io, Session& session, std::uint16_t port)
-    : io_(io),
-      session_(session),
-      server_(io, port, [this](const Request& request, HttpServer::Respond respond) {
+Dashboard::Dashboard(const Document& document, std::uint16_t port)
+    : document_(document),
+      server_(loop_.io(), port, [this](const Request& request, HttpServer::Respond respond) {
         handle(request, std::move(respond));
-      }) {}
-
-void Dashboard::handle(const Request& request, HttpServer::Respond respond) {
-  if (request.path == "/state") return send_state(std::move(respond));
-  if (request.path == "/control" && request.is_post) {
-    return control(request.body, std::move(respond));
-  }
-  if (request.path != "/") return respond({404, "text/plain", "Not found\n"});
-  respond({200, "text/html",
-           page("foreflow", asset("dashboard.html"),
-                std::string(asset("diagram.js")).append(asset("dashboard.js")))});
+      }) {
+  loop_.start([this] { on_tick(); });
 }
 
-void Dashboard::ask(std::function<std::function<void()>(Session&)> task) {
-  session_.post(
-      [this, task = std::move(task)](Session& session) { boost::asio::post(io_, task(session)); });
+void Dashboard::attach(const Shown& shown) {
+  boost::asio::post(loop_.io(), [this, shown] { shown_ = shown; });
 }
 
-void Dashboard::send_state(HttpServer::Respond respond) {
-  if (Clock::now() < state_expires_) return respond({.body = state_});
-  awaiting_state_.push_back(std::move(respond));
-  if (awaiting_state_.size() > 1) return;
-  ask([this](Session& session) {
-    return [this, view = View(session)] {
-      Json state = view.json();
-      state["notice"] = notice_;
-      state_ = dump(state);
-      state_expires_ = Clock::now() + std::chrono::milliseconds(50);
-      for (const auto& waiting : std::exchange(awaiting_state_, {})) waiting({.body = state_});
-    };
+void Dashboard::detach() {
+  loop_.call([this] {
+    shown_.reset();
+    asked_at_.reset();
+    for (const auto& respond : std::exchange(askers_, {})) respond(refusal("the run has ended"));
   });
 }
 
-void Dashboard::control(const std::string& message, HttpServer::Respond respond) {
-  awaiting_control_.push_back(std::move(respond));
-  ask([this, message](Session& session) {
-    Response response{.body = "{}"};
+void Dashboard::set_notice(std::string text) {
+  boost::asio::post(loop_.io(), [this, text = std::move(text)] { notice_ = text; });
+}
+
+void Dashboard::see_off() {
+  std::future<void> fetched;
+  loop_.call([&] {
+    if (page_seen_at_ && Clock::now() < *page_seen_at_ + 3s)
+      fetched = farewell_.emplace().get_future();
+  });
+  if (fetched.valid()) fetched.wait_for(2s);
+}
+
+void Dashboard::handle(const Request& request, HttpServer::Respond respond) {
+  if (request.path == "/") return respond({200, "text/html", dashboard_page()});
+  if (request.path == "/state") return take_poll(request.body, std::move(respond));
+  if (request.path == "/whole") {
+    return ask(
+        [](const Shown& shown) { return run_json(shown, Extent::whole, whole_bytes, false); },
+        std::move(respond));
+  }
+  if (request.path == "/control" && request.is_post) {
+    return ask(
+        [message = request.body](const Shown& shown) { return control(message, *shown.session); },
+        std::move(respond));
+  }
+  respond({404, "text/plain", "Not found\n"});
+}
+
+void Dashboard::take_poll(const std::string& message, HttpServer::Respond respond) {
+  Poll poll{std::move(respond), 0, 0, ""};
+  try {
+    const Json has = message.empty() ? Json::object() : Json::parse(message);
+    poll.revision = has.value("revision", poll.revision);
+    poll.runs = has.value("runs", poll.runs);
+    poll.inspected = has.value("inspect", "");
+  } catch (const Json::exception&) {
+    return poll.respond(refusal(R"(send {"revision": R, "runs": N, "inspect": NODE}, or nothing)"));
+  }
+  if (!message.empty()) page_seen_at_ = Clock::now();
+  if (poll.revision == document_.revision()) farewell_.reset();
+  polls_.push_back(std::move(poll));
+}
+
+void Dashboard::on_tick() {
+  if (polls_.empty()) return;
+  const auto is_behind = [this](const Poll& poll) { return poll.revision != document_.revision(); };
+  if (!shown_ || (farewell_ && std::ranges::any_of(polls_, is_behind))) return answer_polls("");
+  if (!asked_at_ && Clock::now() >= next_ask_) return ask_for_run();
+  if (asked_at_ && Clock::now() > *asked_at_ + 1s)
+    answer_polls(R"(,"holdup":)" + dump(shown_->recorder->holdup()));
+}
+
+void Dashboard::ask_for_run() {
+  asked_at_ = Clock::now();
+  std::vector<std::string> inspected;
+  std::ranges::transform(polls_, std::back_inserter(inspected), &Poll::inspected);
+  shown_->session->post([this, shown = *shown_, inspected](Session& /*session*/) {
+    const Clock::time_point began = Clock::now();
+    for (const std::string& node : inspected) shown.recorder->probe(node);
+    Json run = run_json(shown, Extent::recent, recent_bytes, true);
+    // However large the graph, it spends at most a twentieth of its time on this.
+    const Clock::time_point next = began + 20 * (Clock::now() - began);
+    boost::asio::post(loop_.io(), [this, next, run = std::move(run)] {
+      asked_at_.reset();
+      next_ask_ = next;
+      answer_polls(R"(,"run":)" + dump(run));
+    });
+  });
+}
+
+void Dashboard::answer_polls(const std::string& news) {
+  for (const Poll& poll : std::exchange(polls_, {})) {
+    poll.respond(
+        {.body = fmt::format(
+             R"({{"frames":{},"notice":{},"document":{}{}}})",
+             shown_ ? shown_->session->frames_read() : 0, dump(notice_),
+             poll.revision == document_.revision() ? "null" : document_.json(poll.runs), news)});
+  }
+}
+
+void Dashboard::ask(std::function<Json(const Shown&)> task, HttpServer::Respond respond) {
+  if (!shown_) return respond(refusal("the run has ended"));
+  askers_.push_back(std::move(respond));
+  shown_->session->post([this, shown = *shown_, task = std::move(task)](Session& /*session*/) {
+    Json result;
+    std::string error;
     try {
-      apply_control_message(message, session.graph());
-      session.revive();
-    } catch (const Refusal& refusal) {
-      response = {.status = 400, .body = dump({{"error", refusal.what()}})};
+      result = task(shown);
+    } catch (const std::exception& refused) {
+      error = message_of(refused);
     }
-    return [this, response] {
-      state_expires_ = {};
-      awaiting_control_.front()(response);
-      awaiting_control_.pop_front();
-    };
+    boost::asio::post(loop_.io(), [this, result = std::move(result), error] {
+      askers_.front()(error.empty() ? Response{.body = dump(result)} : refusal(error));
+      askers_.pop_front();
+    });
   });
 }
 

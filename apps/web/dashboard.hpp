@@ -1,39 +1,65 @@
 #pragma once
 
 #include <deque>
+#include <future>
 
+#include "apps/web/document.hpp"
+#include "apps/web/event_loop.hpp"
 #include "apps/web/http_server.hpp"
-#include "framework/runtime/session.hpp"
+#include "apps/web/run_json.hpp"
 
 namespace foreflow::web {
 
-/// Shows a running session in a browser. The page asks for each update, and the graph pauses only
-/// to copy a few traces, so a slow browser costs it nothing.
+/// Shows a command's sessions in a browser, one after another, and then their results. The page
+/// asks for each update, so a slow browser costs the run nothing. Any thread may call it.
 class Dashboard {
  public:
-  /// Use it on the thread that runs `io`.
-  Dashboard(boost::asio::io_context& io, Session& session, std::uint16_t port);
+  Dashboard(const Document& document, std::uint16_t port);
+  Dashboard(const Dashboard&) = delete;
+  Dashboard& operator=(const Dashboard&) = delete;
+  ~Dashboard() { loop_.stop(); }
 
   [[nodiscard]] const std::string& address() const { return server_.address(); }
-  /// A problem for the page to show, or nothing.
-  void set_notice(std::string text) { notice_ = std::move(text); }
+
+  /// The session must last until `detach`.
+  void attach(const Shown& shown);
+  void detach();
+  /// A problem that is no run's, or nothing.
+  void set_notice(std::string text);
+  /// The document is complete. Gives a page that is open a moment to fetch it.
+  void see_off();
 
  private:
-  void handle(const Request& request, HttpServer::Respond respond);
-  void send_state(HttpServer::Respond respond);
-  void control(const std::string& message, HttpServer::Respond respond);
-  /// Runs `task` between blocks, and then `reply`, its result, back on this thread.
-  void ask(std::function<std::function<void()>(Session&)> task);
+  /// A page's request for the state. The page says what it has, so that nothing is sent twice.
+  struct Poll {
+    HttpServer::Respond respond;
+    std::size_t revision = 0;  ///< of the document
+    std::size_t runs = 0;
+    std::string inspected;  ///< a node
+  };
 
-  boost::asio::io_context& io_;
-  Session& session_;
+  void handle(const Request& request, HttpServer::Respond respond);
+  void take_poll(const std::string& message, HttpServer::Respond respond);
+  void on_tick();
+  void ask_for_run();
+  /// `news` are further members of the state.
+  void answer_polls(const std::string& news);
+  /// Runs `task` between two blocks, and responds with its result.
+  void ask(std::function<Json(const Shown&)> task, HttpServer::Respond respond);
+
+  // All these belong to the loop's thread. Connections stay here rather than in the session's
+  // tasks, which may never run.
+  const Document& document_;
+  EventLoop loop_;
   HttpServer server_;
+  std::optional<Shown> shown_;
   std::string notice_;
-  std::string state_;
-  Clock::time_point state_expires_;
-  // Connections stay here rather than in the session's tasks, which may outlive them.
-  std::vector<HttpServer::Respond> awaiting_state_;
-  std::deque<HttpServer::Respond> awaiting_control_;
+  std::vector<Poll> polls_;
+  std::deque<HttpServer::Respond> askers_;
+  std::optional<Clock::time_point> asked_at_;  ///< for the run, until it comes
+  Clock::time_point next_ask_;
+  std::optional<Clock::time_point> page_seen_at_;
+  std::optional<std::promise<void>> farewell_;
 };
 
 }  // namespace foreflow::web

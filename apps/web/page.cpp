@@ -2,10 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 namespace foreflow::web {
+namespace {
 
+/// Each may use those before it.
+constexpr std::array shared_scripts{"dom.js",      "format.js",   "track.js",     "run.js",
+                                    "axes.js",     "gestures.js", "paint.js",     "plot.js",
+                                    "parts.js",    "scores.js",   "estimates.js", "jobs.js",
+                                    "overview.js", "diagram.js",  "inspector.js", "page.js"};
+
+/// A file of apps/web/assets, or of a library.
 std::string_view asset(std::string_view name) {
   static const std::map<std::string_view, std::string_view> files{
 #include "web_assets.inc"
@@ -14,32 +23,40 @@ std::string_view asset(std::string_view name) {
   return content.substr(0, content.rfind("//# sourceMappingURL"));
 }
 
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char c : text) {
-    html += std::string_view("<>&\"'").find(c) == std::string_view::npos
-                ? std::string(1, c)
-                : fmt::format("&#{};", int{c});
-  }
-  return html;
-}
-
-std::string page(std::string_view title, std::string_view body, std::string_view script) {
+/// Users' text is only in `data`, which is JSON, and the scripts set it as text.
+std::string page(std::string_view main_script, const std::string& data) {
+  std::string script;
+  for (const char* name : shared_scripts) script += asset(name);
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; connect-src 'self'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <link rel="icon" href="data:,">
-<title>{}</title>
+<title>foreflow</title>
 <style>{}{}</style>
-{}
+<div id="page"><noscript>This page needs JavaScript.</noscript></div>
+<script id="data" type="application/json">{}</script>
 <script>{}</script>
-<script>{}{}</script>
+<script>/* dagre: MIT licence, copyright Chris Pettitt */{}</script>
+<script>"use strict";
+{}{}</script>
 </html>
 )",
-                     escaped(title), asset("dygraph.css"), asset("style.css"), body,
-                     asset("dygraph.min.js"), asset("plots.js"), script);
+                     asset("dygraph.css"), asset("style.css"),
+                     boost::replace_all_copy(data, "<", "\\u003c"), asset("dygraph.min.js"),
+                     asset("dagre.min.js"), script, asset(main_script));
+}
+
+}  // namespace
+
+std::string report_page(const Document& document, const Json& ending) {
+  return page("report.js",
+              fmt::format(R"({{"ending":{},"document":{}}})", dump(ending), document.json()));
+}
+
+std::string dashboard_page() {
+  return page("dashboard.js", "null");
 }
 
 }  // namespace foreflow::web

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <string>
+#include "apps/web/document.hpp"
 
 namespace foreflow::web {
 
-/// A file of apps/web/assets, or of the plotting library.
-std::string_view asset(std::string_view name);
+// Pages that need nothing else: their styles and scripts are in them.
 
-/// Text as HTML.
-std::string escaped(std::string_view text);
-
-/// A page that needs nothing else: styles, the plotting library and `script` are in it.
-std::string page(std::string_view title, std::string_view body, std::string_view script);
+/// What `--report` writes. `ending` says how the command's work ended.
+std::string report_page(const Document& document, const Json& ending);
+/// It asks the server that gave it for all that it shows.
+std::string dashboard_page();
 
 }  // namespace foreflow::web

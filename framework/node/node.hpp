@@ -11,6 +11,7 @@
 #include "framework/node/port.hpp"
 #include "framework/node/report.hpp"
 #include "framework/node/traceable.hpp"
+#include "framework/node/view.hpp"
 
 namespace foreflow {
 
@@ -60,6 +61,8 @@ class Node : public Traceable {
   virtual void retune() {}
   virtual void state(Archive& /*archive*/) {}
   virtual void report(Report& /*report*/) {}
+  /// What the dashboard and reports should show of it.
+  [[nodiscard]] virtual views::View view() const { return {}; }
 
   [[nodiscard]] virtual Role role() const { return Role::filter; }
   /// Whether it reads or writes anything but streams. A sink that only measures does not.

@@ -10,8 +10,7 @@ namespace foreflow {
 struct Report {
   enum class Detail : unsigned char {
     figures,
-    recent,  ///< also traces of the last moments, for a live view
-    whole    ///< also traces of the whole run, for a report
+    traces  ///< also lists of numbers, such as weights
   };
   Detail detail = Detail::figures;
 

@@ -1,7 +1,7 @@
 #include "framework/runtime/control.hpp"
 
 #include <algorithm>
-#include <set>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -29,6 +29,10 @@ std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
   }
   if (nodes.empty()) nodes.push_back(graph.vertex(name).node.get());  // refuses, with advice
   return nodes;
+}
+
+bool is_score(const Node& node) {
+  return node.role() == Role::sink && !node.faces_outward();
 }
 
 /// What a node has made of its wiring: a table's header, the scale of features, or a score.
@@ -69,6 +73,18 @@ std::vector<LiveParameter> live_parameters(const Graph& graph, std::string_view 
          node.empty() ? "any node" : quote(node), suggest(parameter, {live.begin(), live.end()}));
 }
 
+std::vector<LiveParameter> freeze_flags(const Graph& graph, std::string_view node) {
+  std::vector<LiveParameter> found;
+  for (Node* target : nodes_under(graph, node)) {
+    for (Parameter* setting : target->declared.parameters) {
+      if (setting->rules().meaning.kind == Meaning::Kind::freeze && setting->rules().live)
+        found.push_back({target, setting});
+    }
+  }
+  if (found.empty()) refuse({}, "{} has nothing that can be frozen", quote(node));
+  return found;
+}
+
 void set_parameter(const Graph& graph, std::string_view node, std::string_view parameter,
                    const Value& value) {
   for (const auto& [owner, setting] : live_parameters(graph, node, parameter, value.where)) {
@@ -81,6 +97,27 @@ void reset(const Graph& graph, std::string_view node) {
   for (Node* target : nodes_under(graph, node)) target->reset();
 }
 
+void reset_scores(const Graph& graph, std::string_view node) {
+  for (Node* target : nodes_under(graph, node)) {
+    if (is_score(*target)) target->reset();
+  }
+}
+
+std::set<const Node*> downstream_of(const Graph& graph, std::set<const Node*> nodes) {
+  const auto is_reached = [&](std::size_t v) {
+    return nodes.contains(graph.vertices[v].node.get());
+  };
+  const auto is_fed = [&](std::size_t v) {
+    return is_reached(v) || std::ranges::any_of(std::views::join(graph.vertices[v].wires),
+                                                is_reached, &Wire::vertex);
+  };
+  for (const Unit& unit : graph.units) {
+    if (std::ranges::none_of(unit.vertices, is_fed)) continue;
+    for (const std::size_t v : unit.vertices) nodes.insert(graph.vertices[v].node.get());
+  }
+  return nodes;
+}
+
 void mark_unchanged(Graph& graph, const Graph& previous) {
   Tracer before(previous);
   Tracer now(graph);
@@ -90,6 +127,14 @@ void mark_unchanged(Graph& graph, const Graph& previous) {
     vertex.inherited = twin != previous.vertices.end() && graph.rate == previous.rate &&
                        identity_of(*twin) == identity_of(vertex) &&
                        wiring_of(previous, before, *twin) == wiring_of(graph, now, vertex);
+  }
+  std::set<const Node*> replaced;
+  for (const Vertex& vertex : graph.vertices) {
+    if (!vertex.inherited && !vertex.is_internal()) replaced.insert(vertex.node.get());
+  }
+  const std::set<const Node*> affected = downstream_of(graph, replaced);
+  for (Vertex& vertex : graph.vertices) {
+    if (is_score(*vertex.node) && affected.contains(vertex.node.get())) vertex.inherited = false;
   }
 }
 

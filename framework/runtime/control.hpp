@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "framework/graph/graph.hpp"
 
 namespace foreflow {
@@ -16,15 +18,23 @@ struct LiveParameter {
 std::vector<LiveParameter> live_parameters(const Graph& graph, std::string_view node,
                                            std::string_view parameter, const Location& where = {});
 
-/// Sets them all.
+/// The flags that stop those nodes from learning. Refuses if they have none.
+std::vector<LiveParameter> freeze_flags(const Graph& graph, std::string_view node);
+
+/// Sets each of the `live_parameters`.
 void set_parameter(const Graph& graph, std::string_view node, std::string_view parameter,
                    const Value& value);
 
 /// Makes filters and scores forget everything.
 void reset(const Graph& graph, std::string_view node);
+/// The same for scores alone.
+void reset_scores(const Graph& graph, std::string_view node);
+
+/// `nodes`, and all that depend on them.
+std::set<const Node*> downstream_of(const Graph& graph, std::set<const Node*> nodes);
 
 /// Marks as `inherited` each vertex whose namesake in `previous` has the same identity, and would
-/// not be misled by a change of wiring.
+/// not be misled by a change of wiring or, if it is a score, of what it scores.
 void mark_unchanged(Graph& graph, const Graph& previous);
 
 /// Replaces each of those by its namesake, which takes on the new live parameters.

@@ -29,7 +29,8 @@ std::size_t useful_until(const Graph& graph, std::size_t sink,
 void Damage::assess() {
   revision_ = faults_.revision();
   std::map<const Node*, std::size_t> failures;
-  for (const Fault& fault : faults_.list()) failures.try_emplace(fault.node, fault.frame);
+  const std::vector<Fault> faults = faults_.list();
+  for (const Fault& fault : faults) failures.try_emplace(fault.node, fault.frame);
 
   halts_.assign(failures.empty() ? 0 : graph_.units.size(), never);
   std::vector<std::size_t> sound(graph_.vertices.size(), never);
@@ -60,7 +61,8 @@ void Damage::assess() {
       end = std::max(end.value_or(0), std::min(halt, useful_until(graph_, v, sound)));
     }
   }
-  end_ = end.value_or(std::ranges::min(sound));
+  end_ =
+      std::ranges::any_of(faults, &Fault::excused) ? never : end.value_or(std::ranges::min(sound));
 }
 
 }  // namespace foreflow

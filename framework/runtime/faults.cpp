@@ -13,7 +13,9 @@ Fault Fault::current(Node& node, std::size_t first_frame, std::size_t reached) {
     throw;
   } catch (const FrameFault& fault) {
     const std::size_t frame = first_frame + fault.frame;
-    return failure(frame, fmt::format(" at frame {}: {}", frame, fault.what()));
+    Fault named = failure(frame, fmt::format(" at frame {}: {}", frame, fault.what()));
+    named.of_samples = true;
+    return named;
   } catch (const OutputClosed&) {
     return {&node, first_frame + reached, nullptr, ""};
   } catch (const Refusal& refusal) {
@@ -25,13 +27,15 @@ Fault Fault::current(Node& node, std::size_t first_frame, std::size_t reached) {
   }
 }
 
-void Faults::add(const Fault& fault) {
+void Faults::add(Fault fault) {
+  fault.excused =
+      excused_.contains(fault.node) && (fault.of_samples || !fault.node->faces_outward());
   {
     const std::scoped_lock lock(mutex_);
     faults_.push_back(fault);
     ++revision_;
   }
-  if (on_fault_) on_fault_(fault);
+  if (on_fault_ && !fault.excused) on_fault_(fault);
 }
 
 void Faults::forget(const std::function<bool(const Fault&)>& mended) {

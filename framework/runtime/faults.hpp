@@ -4,6 +4,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "framework/node/node.hpp"
@@ -22,16 +23,21 @@ struct Fault {
   /// reader has left.
   std::exception_ptr cause{};
   std::string message{};
+  bool of_samples = false;  ///< The node was given, or came to, numbers that it cannot take.
+  bool excused = false;     ///< It will be mended after this block, and ends nothing.
 };
 
 /// Where the threads of a run put the faults that they meet.
 class Faults {
  public:
-  /// `on_fault` is called for each, on the thread that met it.
+  /// `on_fault` is called for each that is not excused, on the thread that met it.
   explicit Faults(std::function<void(const Fault&)> on_fault = nullptr)
       : on_fault_(std::move(on_fault)) {}
 
-  void add(const Fault& fault);
+  void add(Fault fault);
+  /// From now on the faults of these nodes are excused, but for those of the outside world. They
+  /// must be at rest.
+  void excuse(std::set<const Node*> nodes) { excused_ = std::move(nodes); }
   /// Lets the nodes of the faults that `mended` picks run again. They must be at rest.
   void forget(const std::function<bool(const Fault&)>& mended);
 
@@ -41,6 +47,7 @@ class Faults {
 
  private:
   std::function<void(const Fault&)> on_fault_;
+  std::set<const Node*> excused_;
   mutable std::mutex mutex_;
   std::vector<Fault> faults_;
   std::atomic<std::size_t> revision_ = 0;

@@ -7,6 +7,10 @@ namespace foreflow {
 
 /// How much of a block each unit has to work on.
 struct Batch {
+  [[nodiscard]] std::size_t frames_for(std::size_t unit) const {
+    return frames_of.empty() ? frames : frames_of[unit];
+  }
+
   std::size_t first_frame = 0;
   std::size_t frames = 0;
   std::optional<Clock::time_point> arrival;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "framework/base/flush_to_zero.hpp"
+#include "framework/runtime/work_clock.hpp"
 
 namespace foreflow {
 namespace {
@@ -31,12 +32,13 @@ double seconds(Clock::duration time) {
 }  // namespace
 
 Pipeline::Pipeline(const Graph& graph, const Plan& plan, const Environment& environment,
-                   Faults& faults, bool timed, std::size_t first_frame)
+                   Faults& faults, bool timed, std::size_t first_frame, Observer* observer)
     : graph_(graph),
       damage_(graph, faults),
       block_(plan.block),
       insist_(plan.insist),
       timed_(timed),
+      waits_for_input_(graph.is_irreplaceable()),
       intake_(graph, environment, faults, first_frame),
       batches_(plan.stage_ends.size() == 1 ? 1 : slots_in_flight),
       buffers_(graph, plan, batches_.size()),
@@ -45,8 +47,9 @@ Pipeline::Pipeline(const Graph& graph, const Plan& plan, const Environment& envi
   for (Batch& batch : batches_) batch.frames_of.reserve(graph.units.size());
   std::size_t first_unit = 0;
   for (const std::size_t end : plan.stage_ends) {
-    stations_.emplace_back(Stage(graph, std::exchange(first_unit, end), end, timed, faults),
-                           plan.stage_ends.size());
+    stations_.emplace_back(
+        Stage(graph, std::exchange(first_unit, end), end, timed, faults, observer),
+        plan.stage_ends.size());
   }
   for (std::size_t v = 0; v < graph.vertices.size(); ++v) {
     graph.vertices[v].node->use_threads(plan.threads_of[v], plan.insist);
@@ -71,9 +74,13 @@ std::size_t Pipeline::advance(std::size_t most) {
 }
 
 std::size_t Pipeline::read(std::size_t slot, std::size_t most) {
-  const Stopwatch stopwatch(timed_, reading_);
+  // Time in a source that waits for its frames is not work.
+  const Stopwatch waiting(timed_ && waits_for_input_, stations_.front().waited);
+  std::optional<WorkClock> working;
+  if (timed_ && !waits_for_input_) working.emplace();
   buffers_.bind(0, slot);
   intake_.read(most, batches_[slot]);
+  if (working) reading_ += working->lap();
   return batches_[slot].frames;
 }
 
@@ -144,12 +151,7 @@ Pipeline::Times Pipeline::times() const {
     station.stage.add_times(times.vertices);
     times.waits.push_back(seconds(station.waited));
   }
-  // Time in a source that waits for its frames is not work.
   const std::vector<Source*> sources = graph_.sources();
-  if (std::ranges::any_of(sources, [](auto* s) { return s->supply() > Source::Supply::stored; })) {
-    times.waits.front() += seconds(reading_);
-    return times;
-  }
   for (std::size_t u = 0; u < sources.size(); ++u) {
     times.vertices[graph_.units[u].vertices.front()] =
         seconds(reading_) / static_cast<double>(sources.size());

@@ -23,7 +23,7 @@ class Pipeline {
   };
 
   Pipeline(const Graph& graph, const Plan& plan, const Environment& environment, Faults& faults,
-           bool timed, std::size_t first_frame = 0);
+           bool timed, std::size_t first_frame = 0, Observer* observer = nullptr);
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
@@ -72,6 +72,7 @@ class Pipeline {
   std::size_t block_;
   bool insist_;
   bool timed_;
+  bool waits_for_input_;
   Intake intake_;
   std::vector<Batch> batches_;
   Buffers buffers_;

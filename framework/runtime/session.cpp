@@ -54,7 +54,7 @@ std::size_t frames_asked(const RunOptions& options, double rate) {
 
 Session::Session(const Description& description, LoadOptions load, const RunOptions& options)
     : load_(std::move(load)), options_(options) {
-  environment_.observed = options.observed;
+  environment_.observed = options.observer != nullptr;
   environment_.transaction =
       options.transaction ? options.transaction : std::make_shared<Transaction>();
   auto graph = std::make_unique<Graph>(load_graph(description, load_, environment_));
@@ -77,10 +77,13 @@ void Session::adopt(std::unique_ptr<Graph> graph, std::size_t first_frame) {
   }
   first_frame_ = first_frame;
   const bool timed =
-      options_.timed || std::ranges::any_of(graph_->sources(), [](const Source* source) {
+      options_.timed || options_.observer ||
+      std::ranges::any_of(graph_->sources(), [](const Source* source) {
         return !source->expected_frames() && source->supply() != Source::Supply::endless;
       });  // With such a source, someone may be watching the load.
-  pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, faults_, timed, first_frame);
+  pipeline_ = std::make_unique<Pipeline>(*graph_, plan_, environment_, faults_, timed, first_frame,
+                                         options_.observer.get());
+  if (options_.observer) options_.observer->adopt(*graph_, environment_);
   open_ended_ = environment_.irreplaceable || is_endless();
 }
 
@@ -101,7 +104,8 @@ void Session::run() {
   } catch (...) {
     faults_.add(general_fault());
   }
-  pipeline_->drain();
+  mend();
+  faults_.excuse({});
   ended_ = Clock::now();
   conclude();
   for (const auto& faults : {past_faults_, faults_.list()}) {
@@ -126,7 +130,7 @@ void Session::judge(const Fault& fault) {
 std::vector<std::string> Session::failures() const {
   std::vector<std::string> messages;
   for (const Fault& fault : faults_.list()) {
-    if (fault.cause) messages.push_back(fault.message);
+    if (fault.cause && !fault.excused) messages.push_back(fault.message);
   }
   return messages;
 }
@@ -179,6 +183,26 @@ std::vector<Node*> Session::failed_nodes(Role role) const {
   return failed;
 }
 
+void Session::steer(const std::vector<LiveParameter>& parameters, const Value& value) {
+  steering_.set(parameters, *graph_, value);
+  faults_.excuse(steering_.reach(*graph_));
+  revive();
+}
+
+void Session::mend() {
+  pipeline_->drain();
+  for (const Fault& fault : faults_.list()) {
+    if (!fault.excused) continue;
+    steering_.undo(*graph_, *fault.node);
+    retired_.warnings.push_back(
+        fmt::format("{}; what had been set by hand was taken back, and the run went on after a gap",
+                    fault.message));
+  }
+  faults_.forget(&Fault::excused);
+  faults_.excuse(steering_.reach(*graph_));
+  faults_seen_ = faults_.revision();
+}
+
 void Session::revive() {
   for (const Role role : {Role::filter, Role::sink}) {
     for (Node* node : failed_nodes(role)) node->reset();
@@ -193,6 +217,7 @@ void Session::revive() {
 void Session::stream() {
   const FlushToZero flush_to_zero;
   while (!pipeline_->is_done() && pipeline_->intake().clock() < last_frame_) {
+    if (faults_.revision() != faults_seen_) mend();
     if (mail_) run_tasks();
     const std::size_t frames = pipeline_->advance(frames_due());
     if (is_endless() && !open_ended_) open_ended_ = true;
@@ -230,6 +255,7 @@ void Session::run_tasks() {
     mail_ = false;
   }
   pipeline_->drain();
+  if (faults_.revision() != faults_seen_) mend();
   for (const Task& task : tasks) task(*this);
 }
 
@@ -257,6 +283,8 @@ void Session::reload(const Description& description) {
   if (const auto fault = start(*graph, started)) throw Refusal({}, fault->message);
   revive();
   inherit(*graph, *graph_);
+  steering_.carry_over(*graph);
+  faults_.excuse({});
 
   std::vector<std::shared_ptr<Node>> leaving;
   std::erase_if(started_, [&](const std::shared_ptr<Node>& node) {
@@ -276,6 +304,7 @@ void Session::reload(const Description& description) {
       return fault.node == node.get();
     });
   }
+  faults_.excuse(steering_.reach(*graph_));
 }
 
 std::optional<std::size_t> Session::expected_frames() const {

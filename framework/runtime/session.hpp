@@ -6,7 +6,9 @@
 
 #include "framework/graph/load.hpp"
 #include "framework/runtime/faults.hpp"
+#include "framework/runtime/observer.hpp"
 #include "framework/runtime/plan.hpp"
+#include "framework/runtime/steering.hpp"
 #include "framework/runtime/summary.hpp"
 
 namespace foreflow {
@@ -21,8 +23,9 @@ struct RunOptions {
   bool real_time = false;   ///< hold stored input to the pace of its sample rate
   /// While this is set, the run behaves as after `Session::stop`.
   const std::atomic<bool>* cancelled = nullptr;
-  bool timed = false;     ///< measure each node's cost
-  bool observed = false;  ///< keep traces for plots
+  bool timed = false;  ///< measure each node's cost
+  /// Sees every block. A run that has one is timed.
+  std::shared_ptr<Observer> observer{};
   /// Let the rest go on when a filter fails, as they always do on input that cannot be read again.
   bool carry_on = false;
   /// Leaves the drafts of the outputs to the caller, to be committed along with its own.
@@ -68,13 +71,19 @@ class Session {
   [[nodiscard]] bool is_irreplaceable() const { return environment_.irreplaceable; }
   /// Whether what the run has produced is to be kept, which it may be even after a failure.
   [[nodiscard]] bool results_stand() const { return results_stand_; }
+  /// Whether it has had as many frames as its options allow.
+  [[nodiscard]] bool is_at_its_limit() const { return frames_read_ >= last_frame_; }
   /// Whether it ended early because a sink's reader left.
   [[nodiscard]] bool was_deserted() const { return deserted_; }
+  [[nodiscard]] const Steering& steering() const { return steering_; }
   Summary summary(Report::Detail detail = Report::Detail::figures);
   /// For a task only. Unchanged nodes carry on; after a `Refusal` the old graph does.
   void reload(const Description& description);
   /// For a task only. Lets the filters that have failed start afresh.
   void revive();
+  /// For a task only. Sets parameters in such a way that no value can end the run: if a node that
+  /// depends on them fails, they are taken back.
+  void steer(const std::vector<LiveParameter>& parameters, const Value& value);
 
  private:
   void adopt(std::unique_ptr<Graph> graph, std::size_t first_frame);
@@ -84,6 +93,8 @@ class Session {
   /// Calls a hook, and makes a fault of what it throws.
   void call(Node& node, void (Node::*hook)());
   void stream();
+  /// Undoes what led to the faults that were excused.
+  void mend();
   void conclude();
   [[nodiscard]] bool is_endless() const;
   /// Waits until more frames are due, and returns how many may be read.
@@ -94,6 +105,8 @@ class Session {
   RunOptions options_;
   Environment environment_;
   Faults faults_{[this](const Fault& fault) { judge(fault); }};
+  std::size_t faults_seen_ = 0;  ///< their revision
+  Steering steering_;
   std::unique_ptr<Graph> graph_;
   Plan plan_;
   std::unique_ptr<Pipeline> pipeline_;
@@ -106,7 +119,7 @@ class Session {
   std::atomic<bool> deserted_ = false;
   bool results_stand_ = false;
   std::vector<Fault> past_faults_;  ///< of nodes that have been revived or removed
-  Summary retired_;                 ///< what nodes that a reload removed had to say
+  Summary retired_;                 ///< what nodes that were removed or mended had to say
   std::chrono::steady_clock::time_point began_;
   std::optional<std::chrono::steady_clock::time_point> ended_ = began_;
 

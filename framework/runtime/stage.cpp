@@ -2,15 +2,20 @@
 
 #include <algorithm>
 
+#include "framework/runtime/work_clock.hpp"
+
 namespace foreflow {
 
 Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, bool timed,
-             Faults& faults)
-    : graph_(graph), faults_(faults), damage_(graph, faults), timed_(timed) {
+             Faults& faults, Observer* observer)
+    : graph_(graph), faults_(faults), damage_(graph, faults), timed_(timed), observer_(observer) {
   for (std::size_t u = first_unit; u < end_unit; ++u) {
     const Unit& unit = graph.units[u];
     Node* node = graph.vertices[unit.vertices.front()].node.get();
-    if (node->role() == Role::source) continue;
+    if (node->role() == Role::source) {
+      sources_.push_back(u);
+      continue;
+    }
     Task& task = tasks_.emplace_back(Task{unit.schedule.empty() ? node : nullptr, {}, u});
     for (const Unit::Action& action : unit.schedule) {
       Node* member = graph.vertices[action.vertex].node.get();
@@ -35,20 +40,33 @@ inline void Stage::run(const Task& task, std::size_t first_frame, std::size_t fr
   }
 }
 
+inline void Stage::run(const Task& task, const Batch& batch) {
+  const std::size_t frames = batch.frames_for(task.unit);
+  if (damage_.any()) [[unlikely]] {
+    run_damaged(task, batch.first_frame, frames);
+  } else if (frames > 0) {
+    run(task, batch.first_frame, frames);
+  }
+}
+
 void Stage::run(const Batch& batch) {
   damage_.update();
-  Clock::time_point last = timed_ ? Clock::now() : Clock::time_point();
+  if (timed_) return run_timed(batch);
+  for (const Task& task : tasks_) run(task, batch);
+}
+
+void Stage::run_timed(const Batch& batch) {
+  WorkClock clock;
+  const auto show = [&](std::size_t unit) {
+    if (!observer_) return;
+    observer_->see(unit, batch.first_frame, batch.frames_for(unit));
+    clock.lap();
+  };
+  std::ranges::for_each(sources_, show);
   for (Task& task : tasks_) {
-    const std::size_t frames = batch.frames_of.empty() ? batch.frames : batch.frames_of[task.unit];
-    if (damage_.any()) [[unlikely]] {
-      run_damaged(task, batch.first_frame, frames);
-    } else if (frames > 0) {
-      run(task, batch.first_frame, frames);
-    }
-    if (timed_) {
-      const Clock::time_point before = std::exchange(last, Clock::now());
-      task.spent += last - before;
-    }
+    run(task, batch);
+    task.spent += clock.lap();
+    show(task.unit);
   }
 }
 

@@ -39,3 +39,5 @@ nodes:
     causes: [spike, stuck, level, level, level, level, spread, spread, shape, shape, shape]
     windows: [1, 1, 1, 12, 48, 150, 6, 48, 8, 20, 48]
     sensitivity: $sensitivity
+    series: in
+    expected: expected

@@ -10,6 +10,9 @@ namespace {
 class Alarm final : public Phased<Alarm> {
  public:
   void check() const override {
+    for (const Input* port : {&series, &expected}) {
+      if (port->wired()) require_one_channel(*port);
+    }
     if (windows.given() && windows->size() != in.width())
       refuse(windows.where(), "'windows' needs one number for each score");
     if (names.given() && names->size() != in.width())
@@ -76,6 +79,11 @@ class Alarm final : public Phased<Alarm> {
     archive("length", now_.length);
   }
   void report(Report& report) override { report.figures["flagged"] = flagged_; }
+  [[nodiscard]] views::View view() const override {
+    views::Events events{&out, &score, 1, &series, &expected, &length, &cause};
+    for (const Cause& known : causes) events.causes.emplace_back(known.words);
+    return events;
+  }
 
  private:
   static constexpr double never = 1e15;     // frames ago
@@ -118,6 +126,8 @@ class Alarm final : public Phased<Alarm> {
   Input in{this, "in",
            "A list of scores, each above 1 when something is amiss. Only the first can raise an "
            "alarm within a long episode."};
+  Input series{this, "series", "What the scores are of, for a page to show.", {.optional = true}};
+  Input expected{this, "expected", "What was expected of it, likewise.", {.optional = true}};
   Output out{this, "out", "1 on the first frame of an episode, else 0.", 1};
   Output score{this, "score", "The highest score, times the root of `sensitivity`.", 1};
   Output cause{this, "cause",

@@ -7,6 +7,10 @@ namespace {
 
 class Anomaly final : public Phased<Anomaly> {
  public:
+  void check() const override {
+    if (series.wired()) require_same_width(series, in);
+  }
+
   void prepare() override {
     channels_.assign(in.width(), {});
     flagged_ = 0;
@@ -22,6 +26,9 @@ class Anomaly final : public Phased<Anomaly> {
 
   void state(Archive& archive) override { archive.parts("channel", channels_); }
   void report(Report& report) override { report.figures["flagged"] = flagged_; }
+  [[nodiscard]] views::View view() const override {
+    return views::Events{&out, &score, threshold, series.wired() ? &series : &in};
+  }
   [[nodiscard]] bool channelwise() const override { return true; }
 
  private:
@@ -49,6 +56,10 @@ class Anomaly final : public Phased<Anomaly> {
   }
 
   Input in{this, "in", "A predictor's `error`."};
+  Input series{this,
+               "series",
+               "What was predicted, for a page to show in place of the error.",
+               {.optional = true}};
   Output out{this, "out", "1 where the score passes the threshold, else 0.", in};
   Output score{this, "score", "The error's size, in standard deviations of the recent errors.", in};
   Number threshold{this,

@@ -64,6 +64,7 @@ class EchoMeter final : public Meter {
     }
     frames_ = 0;
     all_ = {};
+    curve_ = Curve("echo_reduction_db", context.environment->observed);
   }
 
   void run(std::size_t frames) override {
@@ -77,20 +78,17 @@ class EchoMeter final : public Meter {
         channels_[c].delay = delay_after(c, n, n + count);
       }
       n += count;
+      const std::size_t unscored = std::min(count, skip - std::min<std::size_t>(skip, frames_));
       frames_ += count;
       if (frames_ % segment_ == 0) end_segment();
+      curve_.advance(count, unscored, [this] { return far_end_alone().decibels(); });
     }
   }
 
   void report(Report& report) override {
     const double lag = channels_.front().delay;
-    Tally alone;
-    for (const Channel& channel : channels_) {
-      // Where the near end hardly ever stops, what passes for a pause is mostly its quieter words.
-      if (channel.alone.segments >= std::max(least_segments, channel.double_talk / 3))
-        alone.add(channel.alone);
-    }
-    report.figures["echo_reduction_db"] = alone.decibels();
+    const Tally alone = far_end_alone();
+    report.figures[curve_.figure()] = alone.decibels();
     report.figures["scored"] = static_cast<double>(alone.segments * segment_);
     report.figures["echo_delay"] = lag;
     if (lag < 0) {
@@ -110,6 +108,10 @@ class EchoMeter final : public Meter {
           "no echo of the reference was found, so the meter cannot tell how much was removed; if "
           "there is one, bring the two signals closer in time");
     }
+  }
+
+  [[nodiscard]] views::View view() const override {
+    return views::Cancelling{&reference, &microphone, &cleaned, &curve_};
   }
 
  private:
@@ -138,6 +140,16 @@ class EchoMeter final : public Meter {
     Tally alone;
     std::size_t double_talk = 0;  ///< segments
   };
+
+  [[nodiscard]] Tally far_end_alone() const {
+    Tally alone;
+    for (const Channel& channel : channels_) {
+      // Where the near end hardly ever stops, what passes for a pause is mostly its quieter words.
+      if (channel.alone.segments >= std::max(least_segments, channel.double_talk / 3))
+        alone.add(channel.alone);
+    }
+    return alone;
+  }
 
   double delay_after(std::size_t c, std::size_t begin, std::size_t end) {
     if (delay.wired()) return delay[end - 1][c];
@@ -180,6 +192,7 @@ class EchoMeter final : public Meter {
   std::vector<Channel> channels_;
   std::size_t frames_ = 0;
   Tally all_;
+  Curve curve_;
 };
 
 const Registration<EchoMeter> registration{

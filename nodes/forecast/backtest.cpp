@@ -69,6 +69,10 @@ class Backtest final : public Meter {
                       {"scored", tallies_.front().count}};
   }
 
+  [[nodiscard]] views::View view() const override {
+    return views::Backtest{&target, &forecast, &lower, &upper, skip};
+  }
+
  private:
   static constexpr std::size_t each_horizon = 200;
 

@@ -116,6 +116,10 @@ class Intervals final : public Phased<Intervals> {
     archive("floor", floor_);
   }
 
+  [[nodiscard]] views::View view() const override {
+    return views::Forecast{&in, &out, &lower, &upper, level};
+  }
+
  private:
   static constexpr std::size_t each_horizon = 4;
 

@@ -7,8 +7,7 @@ namespace foreflow {
 void Scorer::prepare() {
   score_ = dsp::Score(target.width(), context.rate, power_, error_power());
   code_length_ = dsp::CodeLength(counts_bits() ? target.width() : 0);
-  if (context.environment->observed)
-    recording_ = std::make_unique<Recording>(power_, error_power());
+  curve_ = Curve(figure_, context.environment->observed);
   frames_ = 0;
 }
 
@@ -16,16 +15,14 @@ void Scorer::score(std::size_t begin, std::size_t end) {
   for (std::size_t n = begin, step = 0; n < end; n += step) {
     // Nothing was predicted from missing frames at the start, so `skip` counts from after them.
     const bool waiting = frames_ == 0 && std::ranges::all_of(target[n], is_missing);
-    step = out.wanted() || waiting ? 1 : end - n;
+    step = out.wanted() || waiting ? 1 : std::min(end - n, curve_.room());
     const std::size_t skipped =
         waiting ? 0 : std::min(step, skip - std::min<std::size_t>(skip, frames_));
     score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
     code_length_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
     frames_ += waiting ? 0 : step;
     if (out.wanted()) out[n][0] = admit(score_.gain_db());
-    for (std::size_t i = n; recording_ && i < n + step; ++i) {
-      recording_->add(target[i][0], i < n + skipped ? missing : estimate[i][0]);
-    }
+    curve_.advance(step, skipped, [this] { return score_.gain_db(); });
   }
   if (score_.overflowed()) {
     throw FrameFault(end - 1,
@@ -40,7 +37,6 @@ void Scorer::report(Report& report) {
                     {"scored", score_.scored()},
                     {"missing", score_.missing()}};
   if (counts_bits()) report.figures["bits_per_sample"] = code_length_.bits_per_sample();
-  if (recording_) recording_->report(report);
 }
 
 }  // namespace foreflow

@@ -3,7 +3,6 @@
 #include "framework/learn/code_length.hpp"
 #include "framework/learn/score.hpp"
 #include "framework/node/node.hpp"
-#include "nodes/metrics/recording.hpp"
 
 namespace foreflow {
 
@@ -19,6 +18,11 @@ class Scorer : public Phased<Scorer> {
   void predict(std::size_t n) { score(n, n + 1); }
   void run(std::size_t frames) final { score(0, frames); }
   void report(Report& report) final;
+  [[nodiscard]] views::View view() const final {
+    using enum dsp::Score::Power;
+    return views::Estimate{&target, &estimate, &curve_, power_ == variance,
+                           error_power() == variance};
+  }
 
   [[nodiscard]] Role role() const final { return Role::sink; }
   [[nodiscard]] bool faces_outward() const final { return false; }
@@ -46,7 +50,7 @@ class Scorer : public Phased<Scorer> {
   std::string figure_;
   dsp::Score score_;
   dsp::CodeLength code_length_;
-  std::unique_ptr<Recording> recording_;
+  Curve curve_;
   std::size_t frames_ = 0;
 };
 

@@ -28,6 +28,11 @@ class CsvIn final : public Source {
     labels_->header = layout.header(layout.times);
     labels_->latest = &reader_->moment();
     labels_->stamp_header = layout.header(layout.stamps);
+    labels_->columns.clear();
+    for (const std::size_t c : layout.chosen) {
+      const std::vector<std::string>& names = layout.columns[c].names;
+      labels_->columns.push_back(names.empty() ? "" : names.front());
+    }
     if (environment.shared<table::Tables>("")->labels.front() == labels_)
       Cadence::of(environment) = reader_->cadence();
   }

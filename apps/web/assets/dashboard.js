@@ -1,161 +1,102 @@
-const UPDATE_MS = 100;
-const HISTORY_POINTS = 600;
-const RECENT_SECONDS = 2;
+/** Follows a command through apps/web/dashboard.hpp, until it has the command's final results. */
+class Dashboard {
+  head = null;
+  revision = 0;
+  finished = [];
+  run = null; // that is going on
+  held = null; // all of it so far, while the reader looks closer
+  notice = "";
+  holdup = undefined;
+  movedAt = performance.now();
+  isLost = false;
+  polls = 0; // how many have been sent
+  waiting = []; // for a poll that was sent after their change
 
-const byId = (id) => document.getElementById(id);
-const waveform = new Plot(byId("waveform"), "Waveform");
-const spectrum = new Plot(byId("spectrum"), "Spectrum, dB");
-const gains = new Plot(byId("history"), `Gain over the last ${RECENT_SECONDS} s, dB`, " s");
-const weights = new Plot(byId("weights"));
-
-let chosenScore = "";
-let chosenNode = "";
-let refusal = "";
-const past = []; // {seconds, energies, gains} for each update
-const drawn = new Map();
-
-/** Redraws a part that people click or type in only when what it shows has changed. */
-function whenChanged(part, content, redraw) {
-  const key = JSON.stringify(content);
-  if (drawn.get(part) !== key) redraw();
-  drawn.set(part, key);
-}
-
-async function send(message) {
-  const response = await fetch(`/control${location.search}`, { method: "POST", body: JSON.stringify(message) });
-  refusal = (await response.json()).error ?? "";
-}
-
-function showStatus(state) {
-  const level = state.nodes.map((node) => node.gauges.level_db).find((value) => value !== undefined);
-  byId("title").textContent = state.title.split("/").pop() + (state.rate ? `  ${state.rate / 1000} kHz` : "");
-  byId("time").textContent = `${fixed(state.seconds, 1)} s`;
-  byId("level").parentNode.hidden = level === undefined;
-  byId("level").textContent = `${fixed(level, 0)} dB`;
-  byId("load").textContent = `${fixed(100 * state.load, 1)}%`;
-  byId("dropped").textContent = state.dropped_frames;
-  byId("dropped").className = state.dropped_frames ? "alarm" : "";
-  showNotice(refusal || state.notice);
-}
-
-function showNotice(text) {
-  byId("notice").hidden = !text;
-  byId("notice").textContent = text;
-}
-
-const labelOf = (node) => node.name.replace(/ score$/, "");
-
-function showScores(scores) {
-  whenChanged("scores", [scores.map((node) => node.name), chosenScore], () => {
-    const tiles = scores.map((node, i) => {
-      const attributes = { class: "card score", style: `--colour: ${colourOf(i)}`, "aria-pressed": node.name === chosenScore };
-      const tile = html("button", attributes, html("span", {}, labelOf(node)), html("b"), html("span"));
-      tile.onclick = () => (chosenScore = node.name);
-      return tile;
-    });
-    byId("scores").replaceChildren(...tiles);
-  });
-  scores.forEach(({ figures }, i) => {
-    const [, main, detail] = byId("scores").children[i].children;
-    main.textContent = `${fixed(decibelsOf(figures), 1)} dB`;
-    detail.textContent = `segmental ${fixed(figures.segmental_gain_db ?? figures.segmental_snr_db, 1)} dB`;
-  });
-}
-
-function showSignal({ traces }, colour, rate) {
-  waveform.unit = rate ? " ms" : "";
-  const ages = traces.target.map((_, i) => (i + 1 - traces.target.length) * (rate ? 1000 / rate : 1));
-  waveform.draw(ages, waveformSeries(traces, colour));
-  spectrum.unit = rate ? " kHz" : "";
-  spectrum.draw(frequencies(traces.target_spectrum, rate), [
-    { name: "signal", colour: SIGNAL, values: traces.target_spectrum },
-    { name: "error", colour: ERROR, values: traces.error_spectrum },
-  ]);
-}
-
-/** The scores are totals, so a recent gain comes from how their energies have grown. */
-function showHistory(scores, seconds) {
-  const earlier = past.findLast((point) => point.seconds <= seconds - RECENT_SECONDS);
-  const now = { seconds, energies: new Map(), gains: new Map() };
-  for (const { name, figures } of scores) {
-    const error = figures.mse * figures.scored;
-    const signal = error * 10 ** (decibelsOf(figures) / 10);
-    const [signalThen, errorThen] = earlier?.energies.get(name) ?? [0, 0];
-    const gain = 10 * Math.log10((signal - (signalThen || 0)) / (error - errorThen));
-    now.energies.set(name, [signal, error]);
-    now.gains.set(name, Number.isFinite(gain) ? gain : null);
+  async ask(path, message) {
+    const response = await fetch(path + location.search, { method: "POST", body: JSON.stringify(message) });
+    return response.json();
   }
-  if (past.push(now) > HISTORY_POINTS) past.shift();
-  gains.draw(
-    past.map((point) => point.seconds),
-    scores.map((node, i) => ({ name: labelOf(node), colour: colourOf(i), values: past.map((point) => point.gains.get(node.name)) })),
-  );
+
+  /** Resolves, with any refusal, once the page shows the run as it is after the change. */
+  async send(message) {
+    const { error } = await this.ask("/control", message).catch(() => ({ error: "foreflow cannot be reached" }));
+    if (!error && !this.head.ending) await new Promise((resolve) => this.waiting.push({ after: this.polls, resolve }));
+    return error;
+  }
+
+  async hold() {
+    if (this.held) return;
+    const standIn = (this.held = this.run);
+    const json = await this.ask("/whole", {}).catch(() => ({ error: true }));
+    if (this.held === standIn && !json.error) this.held = new Run(json);
+    refresh();
+  }
+
+  follow() {
+    this.held = null;
+    ui.windows.clear();
+    refresh();
+  }
+
+  take({ document: results, run, holdup, notice }) {
+    Object.assign(this, { holdup, notice, isLost: false });
+    if (results) {
+      if (results.runs.length > 0) this.run = this.held = null;
+      Object.assign(this, { head: results.head, revision: results.revision });
+      this.finished.push(...results.runs.map((json) => new Run(json)));
+    }
+    if (!run) return;
+    if (run.frames !== this.run?.frames) this.movedAt = performance.now();
+    this.run = Object.assign(new Run(run, true), { onZoom: () => this.hold() });
+  }
+
+  async poll() {
+    const number = ++this.polls;
+    const inspect = this.run?.graph ? inspectedIn(this.run) : "";
+    const state = await this.ask("/state", { revision: this.revision, runs: this.finished.length, inspect }).catch(() => null);
+    if (state) this.take(state);
+    this.isLost = !state;
+    for (const { resolve } of this.waiting.filter(({ after }) => after < number)) resolve();
+    this.waiting = this.waiting.filter(({ after }) => after >= number);
+  }
+
+  async watch() {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    while (!this.head?.ending) {
+      await this.poll();
+      // A hidden page draws nothing, and its timers are slowed, but it must not miss the end.
+      if (document.hidden && !this.isLost) continue;
+      const began = performance.now();
+      refresh();
+      await pause(this.isLost ? 1000 : 2 * (performance.now() - began));
+    }
+    refresh();
+    await this.poll(); // This tells foreflow that it need not wait for the page.
+  }
+
+  status() {
+    if (this.head.ending) return endingStatus(this.head.ending);
+    if (this.isLost) return { mood: "bad", text: "foreflow does not answer, and has not said why: it was killed or has crashed, or the connection is down." };
+    if (this.holdup) return { mood: "warning", text: `Held up by '${this.holdup}', which is not taking its frames.` };
+    if (this.holdup === "") return { mood: "warning", text: "Waiting for an input or an output to open, or for a source's frames." };
+    if (performance.now() - this.movedAt > 2000 && this.run) return { mood: "warning", text: "Waiting for input." };
+    return { mood: "running", text: this.head.inputs > 1 ? `Running input ${this.finished.length + 1} of ${this.head.inputs}.` : "Running." };
+  }
+
+  show() {
+    if (!this.head) return;
+    const tools = this.held
+      ? h("div", { class: "actions" }, "These plots and scores are held. ", button("Follow the run", () => this.follow(), { name: "hold" }))
+      : h("div", { class: "actions" }, "", button("Hold, and show all so far", () => this.hold(), { name: "hold" }));
+    const over = this.head.ending || this.isLost;
+    const live = { held: this.held, notice: this.notice, tools: !over && tools, send: over ? undefined : (message) => this.send(message) };
+    showPage({ head: this.head, runs: [...this.finished, this.run].filter(Boolean), status: this.status(), live });
+  }
 }
 
-function control(node, [parameter, value, help]) {
-  const isSwitch = value === "true" || value === "false";
-  const input = html("input", { type: isSwitch ? "checkbox" : "text", name: parameter, value });
-  input.checked = value === "true";
-  input.onchange = () => send({ node, parameter, value: isSwitch ? input.checked : input.value });
-  return html("label", { title: help }, parameter, input);
+{
+  const dashboard = new Dashboard();
+  refresh = () => dashboard.show();
+  document.addEventListener("visibilitychange", refresh);
+  dashboard.watch();
 }
-
-function showNode(nodes) {
-  const adjustable = nodes.filter((node) => node.controls.length > 0);
-  const node = adjustable.find((one) => one.name === chosenNode) ?? adjustable.find((one) => one.traces.weights) ?? adjustable[0];
-  byId("weights").hidden = !node;
-  if (!node) return;
-  chosenNode = node.name;
-  whenChanged("nodes", [adjustable.map((one) => one.name), chosenNode], () => {
-    byId("node").replaceChildren(...adjustable.map((one) => new Option(one.name, one.name, false, one === node)));
-  });
-  whenChanged("controls", [node.name, node.controls], () => {
-    const reset = html("button", { id: "reset" }, "Reset");
-    reset.onclick = () => send({ node: node.name, reset: true });
-    byId("controls").replaceChildren(...node.controls.map((one) => control(node.name, one)), reset);
-  });
-  const values = node.traces.weights ?? [null];
-  const options = { drawPoints: values.length <= 64, pointSize: 3, includeZero: true, xRangePad: 8 };
-  weights.draw(values.map((_, i) => i + 1), [{ colour: colourOf(0), values }], options);
-}
-
-function showCosts({ nodes, timed_frames: frames }) {
-  const dearest = [...nodes].sort((a, b) => b.seconds - a.seconds).slice(0, 40);
-  const cells = dearest.flatMap((node) => [
-    html("span", {}, node.name),
-    html("i", { style: `width: ${(100 * node.seconds) / dearest[0].seconds}%` }),
-    html("span", { style: "text-align: right" }, `${fixed((1e9 * node.seconds) / frames, 0)} ns`),
-    html("span", {}, node.placement),
-  ]);
-  byId("costs").replaceChildren(...cells);
-}
-
-function show(state) {
-  const scores = state.nodes.filter((node) => node.traces.target);
-  const chosen = Math.max(0, scores.findIndex((node) => node.name === chosenScore));
-  chosenScore = scores[chosen]?.name;
-  showStatus(state);
-  showScores(scores);
-  for (const id of ["waveform", "spectrum", "history"]) byId(id).hidden = scores.length === 0;
-  if (scores.length > 0) showSignal(scores[chosen], colourOf(chosen), state.rate);
-  showHistory(scores, state.seconds);
-  showNode(state.nodes);
-  showCosts(state);
-  whenChanged("diagram", [state.nodes.map((node) => [node.name, node.type]), state.edges, chosenNode], () =>
-    drawDiagram(byId("diagram"), state, chosenNode, (members) => {
-      chosenNode = members.findLast((node) => node.controls.length > 0)?.name ?? chosenNode;
-    }),
-  );
-}
-
-async function update() {
-  const state = await fetch(`/state${location.search}`)
-    .then((response) => response.json())
-    .catch(() => null);
-  setTimeout(update, state ? UPDATE_MS : 10 * UPDATE_MS);
-  if (state) show(state);
-  else showNotice("The run has ended, or cannot be reached.");
-}
-
-byId("node").onchange = (event) => (chosenNode = event.target.value);
-update();

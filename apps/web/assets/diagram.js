@@ -1,58 +1,154 @@
-/** The top-level node that a node belongs to. */
-const outermost = (name) => name.split(/[/[]/)[0];
+// A graph, one level of subgraphs at a time. dagre lays it out.
 
-/** Draws the top-level nodes in columns, each to the right of what feeds it. */
-function drawDiagram(canvas, { nodes, edges }, chosen, choose) {
-  const [width, height, gapX, gapY] = [116, 34, 46, 10];
+const MOST_BOXES = 300;
+
+/** The subgraphs that a node is in, outermost first, and then the node: "a", "a[2]", "a[2]/b". */
+function pathOf(name) {
+  return [...Array.from(name.matchAll(/[/[]/g), ({ index }) => name.slice(0, index)), name];
+}
+
+const membersOf = (graph, name) => graph.nodes.filter((node) => name === "" || pathOf(node.name).includes(name));
+const shortName = (name) => (name.endsWith("]") && !name.includes("/") ? name : name.slice(name.lastIndexOf("/") + 1));
+const costOf = (nodes) => nodes.reduce((sum, { nanoseconds }) => sum + (nanoseconds ?? 0), 0);
+
+/** The boxes in a subgraph, those outside that they are wired to, and the wires. */
+function levelOf(graph, subgraph) {
+  const around = subgraph === "" ? [] : pathOf(subgraph);
+  const boxOf = graph.nodes.map(({ name }) => {
+    const path = pathOf(name);
+    return { name: path.find((part) => !around.includes(part)) ?? name, inside: subgraph === "" || path.includes(subgraph) };
+  });
   const boxes = new Map();
-  for (const node of nodes) {
-    const name = outermost(node.name);
-    if (!boxes.has(name)) boxes.set(name, { name, members: [], feeds: new Map() });
-    boxes.get(name).members.push(node);
-  }
-  for (const [from, to, port] of edges) {
-    const [source, sink] = [boxes.get(outermost(from)), boxes.get(outermost(to))];
-    if (source !== sink) sink.feeds.set(source, sink.feeds.get(source) || port !== "target");
-  }
-
-  const columns = [];
-  const place = (box) => {
-    if (box.column !== undefined) return box.column;
-    box.column = -1; // what a loop sees of a box that is still being placed
-    box.column = 1 + Math.max(-1, ...[...box.feeds.keys()].map(place));
-    (columns[box.column] ??= []).push(box);
-    return box.column;
+  const add = (place) => {
+    const { name, inside } = boxOf[place];
+    if (!boxes.has(name)) boxes.set(name, { name, inside, members: new Set() });
+    boxes.get(name).members.add(graph.nodes[place]);
   };
-  boxes.forEach(place);
-  const rows = Math.max(...columns.map((column) => column.length));
-  columns.forEach((column, c) =>
-    column.forEach((box, r) => {
-      box.x = c * (width + gapX);
-      box.y = (r + (rows - column.length) / 2) * (height + gapY);
-    }),
-  );
-
-  const cut = (text) => (text.length > 17 ? `${text.slice(0, 16)}…` : text);
-  const wires = [];
-  const shapes = [];
-  for (const box of boxes.values()) {
-    for (const [source, main] of box.feeds) {
-      const [x1, y1, x2, y2] = [source.x + width, source.y + height / 2, box.x, box.y + height / 2];
-      wires.push(svg("path", { class: main ? "" : "truth", d: `M${x1} ${y1}C${x1 + 30} ${y1} ${x2 - 30} ${y2} ${x2} ${y2}` }));
-    }
-    const kind = box.members[0].name === box.name ? box.members[0].type : `${box.members.length} nodes`;
-    const shape = svg(
-      "g",
-      { class: box.name === outermost(chosen) ? "chosen" : "", transform: `translate(${box.x} ${box.y})` },
-      svg("rect", { width, height, rx: 7 }),
-      svg("text", { class: "name", x: 9, y: 15 }, cut(box.name)),
-      svg("text", { x: 9, y: 28 }, cut(kind)),
-    );
-    shape.onclick = () => choose(box.members);
-    shapes.push(shape);
+  boxOf.forEach(({ inside }, place) => inside && add(place));
+  const wires = new Map();
+  for (const [source, output, sink, input, isTruth] of graph.edges) {
+    const [from, to] = [boxOf[source], boxOf[sink]];
+    if ((from.name === to.name && source !== sink) || (from.name === to.name && from.name !== graph.nodes[source].name) || !(from.inside || to.inside)) continue;
+    add(source);
+    add(sink);
+    const key = JSON.stringify([from.name, to.name]);
+    const wire = wires.get(key) ?? { from: from.name, to: to.name, isTruth, ports: `${graph.nodes[source].name}.${output} to ${graph.nodes[sink].name}.${input}` };
+    wires.set(key, { ...wire, isTruth: wire.isTruth && isTruth });
   }
-  const [across, down] = [columns.length * (width + gapX) - gapX + 4, rows * (height + gapY) - gapY + 4];
-  const least = 200; // so that a small graph is not blown up
-  canvas.setAttribute("viewBox", `-2 ${Math.min(0, (down - least) / 2) - 2} ${across} ${Math.max(down, least)}`);
-  canvas.replaceChildren(...wires, ...shapes);
+  return { boxes: [...boxes.values()].map((box) => ({ ...box, members: [...box.members] })), wires: [...wires.values()] };
+}
+
+const isSubgraph = ({ name, members }) => members[0].name !== name;
+const captionOf = (box) => (isSubgraph(box) ? (box.inside ? plural(box.members.length, "node") : "subgraph") : box.members[0].type);
+
+let lastLayout = { key: "" };
+
+function layOut({ boxes, wires }) {
+  const sizes = boxes.map((box) => [box.name, 22 + 7.5 * Math.max(shortName(box.name).length, captionOf(box).length)]);
+  const rankdir = innerWidth < 600 || ui.printing ? "TB" : "LR";
+  const key = JSON.stringify([rankdir, sizes, wires]);
+  if (key === lastLayout.key) return lastLayout;
+  const ids = new Map(boxes.map(({ name }, i) => [name, `n${i}`]));
+  const layout = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: 14, ranksep: 36, edgesep: 8, marginx: 8, marginy: 8 });
+  for (const [name, width] of sizes) layout.setNode(ids.get(name), { width, height: 40 });
+  for (const { from, to } of wires) layout.setEdge(ids.get(from), ids.get(to), {});
+  dagre.layout(layout);
+  const routes = wires.map(({ from, to }) => layout.edge(ids.get(from), ids.get(to)).points);
+  return (lastLayout = { key, ...layout.graph(), places: boxes.map(({ name }) => layout.node(ids.get(name))), routes });
+}
+
+/** Through the points, with the corners rounded off. */
+function pathThrough(points) {
+  const bends = points.slice(1, -1).map((point, i) => {
+    const toward = (other) => `${point.x + (other.x - point.x) / 4} ${point.y + (other.y - point.y) / 4}`;
+    return `L${toward(points[i])}Q${point.x} ${point.y} ${toward(points[i + 2])}`;
+  });
+  return `M${points[0].x} ${points[0].y}${bends.join("")}L${points.at(-1).x} ${points.at(-1).y}`;
+}
+
+function inspect(name) {
+  choose({ node: name });
+}
+
+function openSubgraph(name) {
+  const hadFocus = document.querySelector(".diagram").contains(document.activeElement);
+  choose({ subgraph: name, scale: null, node: name || null });
+  if (hadFocus) document.querySelector(".diagram").focus();
+}
+
+function boxShape(box, { x, y, width, height }, chosen) {
+  const open = () => isSubgraph(box) && openSubgraph(box.name);
+  const classes = [isSubgraph(box) && "subgraph", !box.inside && "outside", chosen && "chosen", box.members.some(({ error }) => error) && "failed"];
+  const props = {
+    key: box.name,
+    "data-node": box.name,
+    class: classes.filter(Boolean).join(" "),
+    transform: `translate(${x - width / 2} ${y - height / 2})`,
+    tabindex: 0,
+    role: "button",
+    onclick: () => inspect(box.name),
+    ondblclick: open,
+    onkeydown: onKeys({ Enter: () => (chosen ? open() : inspect(box.name)), " ": () => inspect(box.name) }),
+  };
+  return h(
+    "g",
+    props,
+    isSubgraph(box) && h("rect", { x: 4, y: -4, width, height, rx: 7 }),
+    h("rect", { width, height, rx: 7 }),
+    h("text", { class: "name", x: 11, y: 17 }, shortName(box.name)),
+    h("text", { x: 11, y: 32 }, captionOf(box)),
+  );
+}
+
+/** A picture in a pane that scrolls. At first it is fitted in, but never so small that it cannot be read. */
+class Diagram {
+  constructor(element) {
+    this.element = element;
+    watchGestures(element, {
+      zoom: (factor, x, y) => this.zoom(factor, x, y),
+      drag: (event, start, previous) => event.pointerType === "touch" || element.scrollBy(previous.clientX - event.clientX, previous.clientY - event.clientY),
+    });
+    const keys = { "+": () => this.zoom(1.4), "=": () => this.zoom(1.4), "-": () => this.zoom(1 / 1.4), 0: () => this.fit() };
+    element.addEventListener("keydown", onKeys({ ...keys, Escape: () => openSubgraph(pathOf(ui.subgraph).at(-2) ?? "") }));
+  }
+
+  update({ width, height, shapes }) {
+    this.fitted = Math.min(1.15, (this.element.clientWidth - 2) / width, (ui.printing ? 820 : 458) / height);
+    this.scale = ui.printing ? this.fitted : (ui.scale ?? Math.max(this.fitted, 0.8));
+    patch(this.element, h("svg", { viewBox: `0 0 ${width} ${height}`, width: width * this.scale, height: height * this.scale }, shapes));
+  }
+
+  fit() {
+    choose({ scale: this.fitted });
+  }
+
+  /** What is at a place on the screen, by default the middle, stays there. */
+  zoom(factor, clientX, clientY) {
+    const pane = this.element.getBoundingClientRect();
+    const [x, y] = [clientX ?? pane.left + pane.width / 2, clientY ?? pane.top + pane.height / 2];
+    const before = this.element.firstChild.getBoundingClientRect();
+    choose({ scale: clamp(this.scale * factor, Math.min(this.fitted, 0.5), 3) });
+    const after = this.element.firstChild.getBoundingClientRect();
+    const grown = after.width / before.width;
+    this.element.scrollBy(after.left + (x - before.left) * grown - x, after.top + (y - before.top) * grown - y);
+  }
+}
+
+function diagramCard(level, inspected) {
+  const trail = ["", ...(ui.subgraph === "" ? [] : pathOf(ui.subgraph))];
+  const crumbs = trail.map((name, i) => [i > 0 && " › ", button(shortName(name) || "Whole graph", () => openSubgraph(name), { class: "crumb" })]);
+  if (level.boxes.length > MOST_BOXES) return card("diagram", crumbs, `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`);
+  const { width, height, places, routes } = layOut(level);
+  const arrow = h("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, h("path", { d: "M0 0L8 4L0 8z" }));
+  const wires = level.wires.map(({ isTruth, ports }, i) => h("path", { class: isTruth ? "wire truth" : "wire", d: pathThrough(routes[i]) }, h("title", {}, ports)));
+  const shapes = [arrow, h("g", {}, wires), h("g", {}, level.boxes.map((box, i) => boxShape(box, places[i], box.name === inspected)))];
+  const pane = () => document.querySelector(".diagram").widget;
+  const tools = [tool("fit", "Fit", () => pane().fit()), tool("−", "Zoom out", () => pane().zoom(1 / 1.4)), tool("+", "Zoom in", () => pane().zoom(1.4))];
+  return h(
+    "figure",
+    { key: "diagram", "data-card": "diagram", class: "card wide" },
+    h("figcaption", {}, h("h3", {}, crumbs), h("div", { class: "tools" }, tools)),
+    widget(Diagram, { class: "diagram", tabindex: 0, role: "group", "aria-label": "The graph. Plus and minus zoom; Escape goes up." }, { width, height, shapes }),
+    h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
+  );
 }

@@ -6,6 +6,15 @@
 
 namespace foreflow::table {
 
+Forecast Forecast::channel(std::size_t which, std::size_t channels) const {
+  const std::size_t ahead = prediction.size() / channels;
+  const auto part = [&](std::span<const double> all) {
+    const std::span<const double> its = all.subspan(which * ahead, ahead);
+    return std::vector(its.begin(), its.end());
+  };
+  return {part(prediction), part(lower), part(upper)};
+}
+
 std::string forecast_header(std::size_t channels, const std::string& stamp_header) {
   std::string header = "ahead,";
   for (const char* name : {"prediction", "lower", "upper"}) {

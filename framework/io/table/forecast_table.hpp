@@ -7,6 +7,9 @@ namespace foreflow::table {
 /// The frames that would come next, and an interval for each. Each holds all the horizons of one
 /// channel, then those of the next.
 struct Forecast {
+  /// That of one of its `channels` alone.
+  [[nodiscard]] Forecast channel(std::size_t which, std::size_t channels) const;
+
   std::vector<double> prediction;
   std::vector<double> lower;
   std::vector<double> upper;

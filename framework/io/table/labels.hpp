@@ -66,6 +66,7 @@ class Labels {
   // Like an entry's cells. They are empty if the table has no such columns.
   std::string header;
   std::string stamp_header;
+  std::vector<std::string> columns;  ///< the name of each channel; empty where it has none
   bool has_source = false;
   const Moment* latest = nullptr;  ///< the source's own, for when no frames are flowing
 

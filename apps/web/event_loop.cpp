@@ -1,6 +1,9 @@
-#include "apps/cli/event_loop.hpp"
+#include "apps/web/event_loop.hpp"
 
-namespace foreflow::cli {
+#include <boost/asio/post.hpp>
+#include <future>
+
+namespace foreflow::web {
 
 using namespace std::chrono_literals;
 
@@ -8,6 +11,13 @@ void EventLoop::start(std::function<void()> on_tick) {
   on_tick_ = std::move(on_tick);
   await_tick();
   thread_ = std::thread([this] { io_.run(); });
+}
+
+void EventLoop::call(const std::function<void()>& task) {
+  const auto work = std::make_shared<std::packaged_task<void()>>(task);
+  std::future<void> done = work->get_future();
+  boost::asio::post(io_, [work] { (*work)(); });
+  done.get();
 }
 
 void EventLoop::stop() {
@@ -24,4 +34,4 @@ void EventLoop::await_tick() {
   });
 }
 
-}  // namespace foreflow::cli
+}  // namespace foreflow::web

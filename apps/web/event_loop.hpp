@@ -5,7 +5,7 @@
 #include <functional>
 #include <thread>
 
-namespace foreflow::cli {
+namespace foreflow::web {
 
 /// A thread for timers and sockets, which keeps them away from the frames.
 class EventLoop {
@@ -17,6 +17,8 @@ class EventLoop {
 
   /// `on_tick` is called ten times a second.
   void start(std::function<void()> on_tick);
+  /// Runs `task` on the loop's thread, and waits for that.
+  void call(const std::function<void()>& task);
   /// No handler runs after this.
   void stop();
 
@@ -31,4 +33,4 @@ class EventLoop {
   std::thread thread_;
 };
 
-}  // namespace foreflow::cli
+}  // namespace foreflow::web

@@ -1,0 +1,100 @@
+// The page that a report and the dashboard both are.
+
+const ENDINGS = {
+  finished: (why) => `Finished: ${why}.`,
+  stopped: (why) => `Stopped by ${why}. The results are of all that came before.`,
+  interrupted: (why) => `Interrupted by ${why}.`,
+  failed: (why) => `Failed: ${why}`,
+};
+
+/** How a command ended, as a status for `showPage`. */
+const endingStatus = ({ how, why }) => ({ text: ENDINGS[how](why.replace(/^SIGINT/, "Ctrl-C (SIGINT)")), mood: { finished: "good", stopped: "good" }[how] ?? "bad" });
+
+function messages(errors = [], warnings = []) {
+  return h(
+    "div",
+    { class: "messages" },
+    errors.map((text) => h("p", { class: "message bad", role: "alert" }, text)),
+    warnings.map((text) => h("p", { class: "message warning" }, h("b", {}, "Warning: "), text)),
+  );
+}
+
+function runFacts(run) {
+  const { clock, frames, rate } = run;
+  const pairs = [["Frames", count(frames)]];
+  if (rate) pairs.push(["Rate", `${brief(rate, 6)} Hz`], ["Length", `${brief(frames / rate, 4)} s`]);
+  if (clock && !run.live && frames > 0) pairs.push(["From", clock.label(0)], ["To", clock.label(frames - 1)]);
+  if (run.live) pairs.push(["Load", percent(run.load)]);
+  if (run.live || run.dropped_frames > 0) pairs.push(["Dropped", h("span", { class: run.dropped_frames > 0 && "alarm" }, count(run.dropped_frames))]);
+  for (const { node, figures } of run.readings) {
+    if (pathOf(node).length === 1) pairs.push(...figureFacts(figures).map(([title, text]) => [`${title} (${node})`, text]));
+  }
+  return [
+    facts(pairs),
+    run.sources.map((line) => h("p", { class: "note" }, line)),
+    run.changes.map((line) => h("p", { class: "note" }, `Set on the dashboard: ${line}`)),
+  ];
+}
+
+function showInput(input) {
+  ui.windows.clear();
+  choose({ input });
+}
+
+/**
+ * `head` and `runs` are a document's, and the last of the runs may be live. `live` has what only the
+ * dashboard has: `send`, a `notice`, a run that is `held` for a closer look, and `tools`.
+ */
+function showPage({ head, runs, status, live = {} }) {
+  const place = Math.min(ui.input ?? (runs.at(-1)?.live ? Infinity : 0), runs.length - 1);
+  const run = runs[place];
+  const shown = (run?.live && live.held) || run;
+  const send = run?.live ? live.send : undefined;
+  const finished = runs.filter((one) => !one.live);
+  const goTo = (i) => {
+    showInput(i);
+    document.querySelector("[data-section=run]").scrollIntoView();
+  };
+  const heading = runs.length > 1 ? chooser("Input", runs.map(({ title }) => title), place, showInput) : `${head.sweep ? "The best points on " : ""}${run?.title}`;
+  const resetScores = send && button("Reset the scores", () => send({ node: "", reset: "scores" }), { name: "reset-scores", class: "more" });
+  const lacksPlots = shown?.exhibits.some(({ channels }) => channels.length === 0);
+  document.title = `foreflow ${head.title}${run && head.inputs === 1 && !head.sweep ? `: ${run.title}` : ""}`;
+  patch(
+    document.getElementById("page"),
+    h(
+      "header",
+      {},
+      h("h1", {}, "foreflow ", h("span", {}, head.title)),
+      h("p", { id: "status", role: "status", class: `status ${status.mood}` }, status.text),
+      h("code", { id: "command", tabindex: head.command.length > 200 && 0 }, head.command),
+    ),
+    h(
+      "main",
+      {},
+      messages([live.notice, ...(head.errors ?? [])].filter(Boolean), head.warnings),
+      head.sweep && sweepSection(head.sweep),
+      finished.length > 1 && inputsSection(finished, head.means, run, goTo),
+      run &&
+        h(
+          "div",
+          { "data-section": "run" },
+          h("div", { class: "run" }, h("h2", {}, heading), run.live && live.tools),
+          h("div", {}, runFacts(shown)),
+          messages(run.errors, run.warnings),
+          lacksPlots && h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
+          h("div", {}, resultSections(shown, resetScores)),
+          graphSection(run, send),
+        ),
+    ),
+    h("footer", {}, h("span", { class: "hint" }, "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. "), `foreflow ${head.version}`),
+  );
+}
+
+// Canvases do not follow a change of layout, so the page takes the width of paper before it is printed.
+for (const [event, printing] of [["beforeprint", true], ["afterprint", false]]) {
+  addEventListener(event, () => {
+    document.documentElement.classList.toggle("printing", printing);
+    choose({ printing });
+  });
+}
+new ResizeObserver(() => requestAnimationFrame(() => refresh())).observe(document.body.appendChild(document.createElement("div")));
