@@ -73,7 +73,7 @@ void backtest(const Arguments& arguments) {
     const jobs::Series series =
         jobs::Series::read(jobs::source_for(input, arguments.input), SIZE_MAX, nullptr,
                            plot_bytes > 0 ? &time : nullptr);
-    pages.dashboard();
+    pages.serve();
     warn(series.warnings);
     warnings.insert(warnings.end(), series.warnings.begin(), series.warnings.end());
     StatusLines status;

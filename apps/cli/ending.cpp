@@ -57,7 +57,7 @@ void Ending::on_signal(int number) {
   } else if (!keeping_ || (impatient && !writing_)) {
     if (const auto for_good = transaction_->abandon()) {
       note(interruption + "; " + farewell_ + "\n");
-      if (last_words_) last_words_(outcome_.signal + "; " + farewell_);
+      if (last_words_) last_words_(outcome_, farewell_);
       _exit(signal_status + number);
     }
   }
@@ -134,6 +134,7 @@ void Ending::tell(const std::string& error) {
   {
     const std::scoped_lock lock(mutex_);
     if (!told_.insert(error).second) return;
+    outcome_.error = error;
   }
   note(error + "\n");
 }
@@ -141,7 +142,6 @@ void Ending::tell(const std::string& error) {
 void Ending::complain(const std::exception& error) {
   tell(message_of(error));
   const std::scoped_lock lock(mutex_);
-  if (outcome_.error.empty()) outcome_.error = message_of(error);
   if (status_ == 0) status_ = dynamic_cast<const Refusal*>(&error) ? 2 : 1;
 }
 
@@ -156,7 +156,7 @@ Ending::Outcome Ending::outcome() {
   return outcome_;
 }
 
-void Ending::before_interruption(std::function<void(const std::string&)> last_words) {
+void Ending::before_interruption(LastWords last_words) {
   const std::scoped_lock lock(mutex_);
   last_words_ = std::move(last_words);
 }

@@ -18,7 +18,7 @@ class Ending {
  public:
   /// What has gone against the command so far. Each is empty if there is none.
   struct Outcome {
-    std::string error;   ///< the first
+    std::string error;   ///< the last
     std::string signal;  ///< its name
   };
 
@@ -52,8 +52,9 @@ class Ending {
   int conclude();
 
   [[nodiscard]] Outcome outcome();
-  /// `last_words` is given the message, on another thread, before a signal ends the process.
-  void before_interruption(std::function<void(const std::string&)> last_words);
+  using LastWords = std::function<void(const Outcome&, const std::string& farewell)>;
+  /// They are called, on another thread, before a signal ends the process.
+  void before_interruption(LastWords last_words);
   /// After `conclude`: waits for a signal, which then changes nothing. `announce` is called once
   /// that holds.
   void await_signal(const std::function<void()>& announce);
@@ -77,7 +78,7 @@ class Ending {
   std::set<std::string> told_;
   int status_ = 0;
   Outcome outcome_;
-  std::function<void(const std::string&)> last_words_;
+  LastWords last_words_;
   bool awaiting_signal_ = false;
   std::condition_variable signalled_;
 };

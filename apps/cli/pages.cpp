@@ -25,8 +25,11 @@ void leave_pipeline() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO}) dup2(nothing.get(), stream);
 }
 
-Json ending_json(const std::string& how, const std::string& why) {
-  return {{"how", how}, {"why", why}};
+Json ending_json(const Ending::Outcome& outcome, bool is_done, const std::string& reason) {
+  return {{"is_done", is_done},
+          {"signal", outcome.signal},
+          {"error", outcome.error},
+          {"reason", reason}};
 }
 
 }  // namespace
@@ -51,15 +54,18 @@ void Pages::open(const std::string& title, const std::string& command_line,
   document_ = std::make_unique<web::Document>(title, command_line, runs);
 }
 
-web::Dashboard* Pages::dashboard() {
-  if (port_ && !dashboard_) {
-    dashboard_ = std::make_unique<web::Dashboard>(*document_, *port_);
-    note("Dashboard: " + dashboard_->address() + "\n");
-    Ending::get().before_interruption([this](const std::string& why) {
-      document_->set("ending", ending_json("interrupted", why));
-      dashboard_->see_off();
-    });
-  }
+web::Dashboard* Pages::serve(Session* session) {
+  if (!port_) return nullptr;
+  const bool is_first = !dashboard_;
+  if (is_first) dashboard_ = std::make_unique<web::Dashboard>(*document_, *port_);
+  if (session) dashboard_->attach(shown(*session));
+  if (!is_first) return dashboard_.get();
+  Ending::get().before_interruption(
+      [this](const Ending::Outcome& outcome, const std::string& farewell) {
+        document_->set("ending", ending_json(outcome, false, farewell));
+        dashboard_->see_off();
+      });
+  note("Dashboard: " + dashboard_->address() + "\n");
   return dashboard_.get();
 }
 
@@ -79,10 +85,7 @@ void Pages::add(Session& session) {
 }
 
 Json Pages::ending() const {
-  const Ending::Outcome outcome = Ending::get().outcome();
-  if (!outcome.error.empty()) return ending_json("failed", outcome.error);
-  return outcome.signal.empty() ? ending_json("finished", why_finished_)
-                                : ending_json("stopped", outcome.signal);
+  return ending_json(Ending::get().outcome(), true, why_finished_);
 }
 
 void Pages::write_report() const {

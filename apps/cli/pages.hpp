@@ -19,8 +19,9 @@ class Pages {
   [[nodiscard]] bool are_wanted() const { return document_ != nullptr; }
   /// Only if they are wanted.
   [[nodiscard]] web::Document& document() const { return *document_; }
-  /// Null unless it is wanted. The first call starts it, and prints its address.
-  web::Dashboard* dashboard();
+  /// The dashboard, or null. The first call starts it and prints its address. Any `session` is
+  /// shown until the caller detaches it.
+  web::Dashboard* serve(Session* session = nullptr);
 
   /// The observer of the next session, or null. `labels` say what to call its predictors.
   std::shared_ptr<Observer> observer(web::Labels labels);

@@ -21,10 +21,9 @@ class Supervisor {
       : session_(session),
         live_(session.is_live()),
         expected_frames_(session.expected_frames()),
-        dashboard_(Pages::get().dashboard()) {
+        dashboard_(Pages::get().serve(&session)) {
     if (takes_stdout(session.graph().files) && isatty(STDOUT_FILENO) != 0) status_.hide();
     if (arguments.watch) watch_.watch(session.graph().graph_files);
-    if (dashboard_) dashboard_->attach(Pages::get().shown(session));
     graph_file_ = session.graph().graph_files.front();
     loop_.start([this] { on_tick(); });
   }

@@ -72,7 +72,7 @@ void append_last(const Forecast& forecast, Forecast& to) {
 Backtest::Backtest(const Series& series, const std::vector<Predictor>& field,
                    const ForecastPlan& plan, const std::string& skip,
                    const std::function<void(double)>& progress, bool keeps_farthest)
-    : ahead(plan.frames(series.rate, series.cadence)) {
+    : ahead(plan.frames(series.rate, series.cadence)), level(plan.level) {
   const std::size_t frames = series.frames();
   const std::size_t first =
       skip.empty()

@@ -18,6 +18,7 @@ struct Backtest {
   /// channels are their means.
   std::vector<Result> results;
   std::size_t ahead = 0;
+  double level;             ///< that the intervals were to cover
   std::size_t period = 1;   ///< that MASE goes by, in the first channel
   std::size_t origins = 0;  ///< how many forecasts each made of it
   std::size_t first_origin = 0;

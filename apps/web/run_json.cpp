@@ -95,6 +95,7 @@ Json run_json(const std::string& input, const jobs::Series& series, const jobs::
       {"frames", series.frames()},
       {"rate", series.rate},
       {"warnings", series.warnings},
+      {"level", backtest.level},
       {"remark",
        fmt::format("Each predictor made {} forecasts of {} frames. MASE goes by a period of {}.",
                    backtest.origins, backtest.ahead, backtest.period)},

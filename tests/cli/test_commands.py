@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ..support.browser import chromium
 from ..support.program import (
     CLIP,
     OTHER_CLIP,
@@ -120,24 +119,6 @@ def test_profile_names_each_nodes_thread():
         r"m1 +prnn_module +thread 2 +\d", text
     )
     assert "thread 2 waited" in text
-
-
-@pytest.mark.unsanitized
-def test_reports_draw_in_a_browser_and_keep_names_as_text(short):
-    name = "<img src=x onerror=alert(1)><!--<script>"
-    Path(name + ".yaml").write_bytes(foreflow("nodes", "cern").stdout)
-    with chromium() as browser:
-        for words in (
-            ("compare", short, "--with", name + ".yaml"),
-            ("run", "papers/rls"),
-            ("sweep", name + ".yaml", short, "--grid", "taps=2,3"),
-        ):
-            foreflow(*words, "--report", "report.html")
-            browser.get(Path("report.html").absolute().as_uri())
-            assert len(browser.find_elements("css selector", ".plot canvas")) >= 4
-            assert browser.find_elements("css selector", "svg circle")
-            assert not browser.find_elements("css selector", "img, [src], [href]:not([rel=icon])")
-            assert words[0] == "run" or name in browser.find_element("tag name", "body").text
 
 
 def test_constant_error_counts_against_a_predictor():

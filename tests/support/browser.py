@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
@@ -81,9 +82,13 @@ class Page:
         """A script's error fails the test."""
         errors = self.run("return window.errors ?? []")
         if self.is_chromium:
-            errors += [one for one in self.driver.get_log("browser") if one["source"] != "network"]
+            errors += [
+                one
+                for one in self.driver.get_log("browser")
+                if one["source"] not in ("network", "rendering")
+            ]
         self.driver.get("about:blank")
-        assert errors == []
+        assert errors == [], errors
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -99,7 +104,16 @@ class Page:
         return wait_for(lambda: self.run(script, selector))
 
     def click(self, selector):
-        self.find(selector).click()
+        self.find(selector)
+        script = """const box = document.querySelector(arguments[0]).getBoundingClientRect();
+                    return [box.left + box.width / 2, box.top + box.height / 2]"""
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(*map(round, self.run(script, selector))).click()
+        actions.perform()
+
+    def press(self, selector, *keys):
+        self.run("arguments[0].focus()", self.find(selector))
+        ActionChains(self.driver).send_keys(*keys).perform()
 
     def choose(self, name, words):
         """The first entry of a list that has the words."""

@@ -1,6 +1,8 @@
 // An axis has a `domain`, the `leastSpan` that can be shown, `ticks(from, to, pixels)`, a `label(x)`
 // for a position and a `title(from, to)`. Plots whose axes have the same `key` zoom together.
 
+const [DAY, MONTH, YEAR] = [1, 28, 365].map((days) => days * 86400); // in seconds, at least
+
 /** About `most` round numbers, as ticks. */
 function roundTicks(from, to, most, leastStep = 0) {
   const rough = Math.max((to - from) / Math.max(most, 1.5), leastStep);
@@ -60,12 +62,14 @@ class TableClock {
   constructor({ title, kind, exact, frames, times }) {
     Object.assign(this, { name: title, kind, exact, frames: unpack(frames), times: unpack(times) });
     // The hour that summer time repeats is too short to matter.
-    const slack = kind === "date" && this.times.at(-1) - this.times[0] > 30 * 86400 ? 3600 : 0;
+    const slack = kind === "date" && this.times.at(-1) - this.times[0] > 30 * DAY ? 3600 : 0;
     this.isOrdered = this.times.length > 1 && this.times.every((time, i) => i === 0 || time > this.times[i - 1] - slack);
     this.step = (this.times.at(-1) - this.times[0]) / (this.frames.at(-1) - this.frames[0]);
     const isWhole = (unit) =>
       this.frames.every((frame, i) => this.times[i] % unit === 0 && (frame === this.frames.at(-1) || this.at(frame + 1) % unit === 0));
-    this.resolution = [86400, 60, 1].find(isWhole) ?? 1e-3;
+    this.resolution = [DAY, 60, 1].find(isWhole) ?? 1e-3;
+    const allOn = (day) => this.resolution >= DAY && this.step > 27 * DAY && this.times.every((time) => this.spell(time, DAY).endsWith(day));
+    if (allOn("-01")) this.resolution = allOn("-01-01") ? YEAR : MONTH;
   }
 
   at(frame) {
@@ -78,9 +82,9 @@ class TableClock {
     const hours = clock.slice(0, resolution >= 60 ? 5 : resolution >= 1 ? 8 : 12);
     const day = this.kind === "date" ? date : date.slice(5);
     if (this.kind === "time of day") return hours;
-    if (resolution >= 365 * 86400 && this.kind === "date") return date.slice(0, 4);
-    if (resolution >= 28 * 86400 && this.kind === "date") return date.slice(0, 7);
-    if (resolution >= 86400 || (part && time % 86400 === 0)) return day;
+    if (resolution >= YEAR && this.kind === "date") return date.slice(0, 4);
+    if (resolution >= MONTH && this.kind === "date") return date.slice(0, 7);
+    if (resolution >= DAY || (part && time % DAY === 0)) return day;
     return part ? hours : `${day} ${hours}`;
   }
 
@@ -93,13 +97,13 @@ class TableClock {
   }
 
   title(from, to) {
-    const hidesDate = this.kind !== "number" && this.kind !== "time of day" && this.at(to) - this.at(from) < 3 * 86400;
+    const hidesDate = this.kind !== "number" && this.kind !== "time of day" && this.at(to) - this.at(from) < 3 * DAY;
     return hidesDate ? `${this.name}, from ${this.label(Math.ceil(from))}` : this.name;
   }
 
   ticks(from, to, pixels) {
     const [first, last] = [Math.max(from, this.frames[0]), Math.min(to, this.frames.at(-1))];
-    if (!this.isOrdered || to - from < pixels / 100 || last - first < (to - from) / 2) {
+    if (!this.isOrdered || to - from < pixels / 60 || last - first < (to - from) / 2) {
       const room = 20 + 7 * this.label(first).length;
       return roundTicks(from, to, pixels / room, 1).map(({ at }) => ({ at, text: this.label(at) }));
     }
@@ -130,7 +134,7 @@ function timeAxis(key, { clock, rate }, domain) {
     return { key, domain, leastSpan: 4, title: bound("title"), label: bound("label"), ticks: bound("ticks") };
   }
   if (!rate) return linearAxis(key, "row", domain, { origin: 1, whole: true, digits: 12 });
-  const units = [["days", 86400], ["h", 3600], ["s", 1]];
+  const units = [["days", DAY], ["h", 3600], ["s", 1]];
   const [name, seconds] = units.find(([, size]) => domain[1] / rate > 10 * size && rate < 10) ?? units.at(-1);
   const axis = linearAxis(key, `time, ${name}`, domain, { unit: 1 / (rate * seconds) });
   return { ...axis, label: (x) => `${within(x / (rate * seconds), 1 / (rate * seconds))} ${name}` };
@@ -139,7 +143,7 @@ function timeAxis(key, { clock, rate }, domain) {
 /** Positions are cycles per frame. */
 function frequencyAxis({ clock, rate }) {
   const perSecond = rate || (clock?.isOrdered && clock.kind !== "number" ? 1 / clock.step : 0);
-  const units = [["kHz", 1e-3], ["Hz", 1], ["cycles per hour", 3600], ["cycles per day", 86400], ["cycles per year", 365.25 * 86400]];
+  const units = [["kHz", 1e-3], ["Hz", 1], ["cycles per hour", 3600], ["cycles per day", DAY], ["cycles per year", 365.25 * DAY]];
   const [name, seconds] = units.find(([, size]) => perSecond * size >= 4) ?? units.at(-1);
   const [unit, words] = perSecond > 0 ? [perSecond * seconds, name] : [1, "cycles per row"];
   return linearAxis("frequency", `frequency, ${words}`, [0, 0.5], { unit, leastSpan: 0.01, suffix: ` ${words}`, digits: 4 });

@@ -28,7 +28,8 @@ function levelOf(graph, subgraph) {
   const wires = new Map();
   for (const [source, output, sink, input, isTruth] of graph.edges) {
     const [from, to] = [boxOf[source], boxOf[sink]];
-    if ((from.name === to.name && source !== sink) || (from.name === to.name && from.name !== graph.nodes[source].name) || !(from.inside || to.inside)) continue;
+    const isWithinBox = from.name === to.name && from.name !== graph.nodes[source].name;
+    if (isWithinBox || !(from.inside || to.inside)) continue;
     add(source);
     add(sink);
     const key = JSON.stringify([from.name, to.name]);
@@ -49,21 +50,34 @@ function layOut({ boxes, wires }) {
   const key = JSON.stringify([rankdir, sizes, wires]);
   if (key === lastLayout.key) return lastLayout;
   const ids = new Map(boxes.map(({ name }, i) => [name, `n${i}`]));
-  const layout = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: 14, ranksep: 36, edgesep: 8, marginx: 8, marginy: 8 });
+  const layout = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: 14, ranksep: 46, edgesep: 8, marginx: 8, marginy: 8 });
   for (const [name, width] of sizes) layout.setNode(ids.get(name), { width, height: 40 });
   for (const { from, to } of wires) layout.setEdge(ids.get(from), ids.get(to), {});
   dagre.layout(layout);
-  const routes = wires.map(({ from, to }) => layout.edge(ids.get(from), ids.get(to)).points);
-  return (lastLayout = { key, ...layout.graph(), places: boxes.map(({ name }) => layout.node(ids.get(name))), routes });
+  const placeOf = (name) => layout.node(ids.get(name));
+  const places = boxes.map(({ name }) => placeOf(name));
+  const routes = wires.map(({ from, to }) => route(placeOf(from), layout.edge(ids.get(from), ids.get(to)).points, placeOf(to), places, rankdir === "LR"));
+  return (lastLayout = { key, ...layout.graph(), places, routes });
 }
 
-/** Through the points, with the corners rounded off. */
-function pathThrough(points) {
-  const bends = points.slice(1, -1).map((point, i) => {
-    const toward = (other) => `${point.x + (other.x - point.x) / 4} ${point.y + (other.y - point.y) / 4}`;
-    return `L${toward(points[i])}Q${point.x} ${point.y} ${toward(points[i + 2])}`;
+/**
+ * A wire's path. It goes straight through each rank of boxes, in the lane that dagre has kept for it,
+ * and bends only between ranks, so that it passes behind no box.
+ */
+function route(from, points, to, places, isAcross) {
+  if (from === to) return `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`;
+  const [along, aside, depth] = isAcross ? ["x", "y", "width"] : ["y", "x", "height"];
+  const way = Math.sign(to[along] - from[along]);
+  const halfRank = (point) => Math.max(0, ...places.filter((place) => Math.abs(place[along] - point[along]) < 1).map((place) => place[depth] / 2));
+  const at = (point, offset) => (isAcross ? `${point.x + way * offset} ${point.y}` : `${point.x} ${point.y + way * offset}`);
+  // A wire that leads back keeps clear of those that lead on.
+  const [start, end] = [from, to].map((box) => ({ ...box, [aside]: box[aside] + (way < 0 ? 10 : 0) }));
+  const stops = [start, ...points.slice(1, -1).filter(halfRank), end];
+  const legs = stops.slice(1).map((stop, i) => {
+    const [leaves, enters] = [halfRank(stops[i]), -halfRank(stop)];
+    return `L${at(stops[i], leaves)}C${at(stops[i], leaves + 22)} ${at(stop, enters - 28)} ${at(stop, enters - 6)}`;
   });
-  return `M${points[0].x} ${points[0].y}${bends.join("")}L${points.at(-1).x} ${points.at(-1).y}`;
+  return `M${at(start, from[depth] / 2)}${legs.join("")}L${at(end, -to[depth] / 2)}`;
 }
 
 function inspect(name) {
@@ -140,7 +154,7 @@ function diagramCard(level, inspected) {
   if (level.boxes.length > MOST_BOXES) return card("diagram", crumbs, `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`);
   const { width, height, places, routes } = layOut(level);
   const arrow = h("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, h("path", { d: "M0 0L8 4L0 8z" }));
-  const wires = level.wires.map(({ isTruth, ports }, i) => h("path", { class: isTruth ? "wire truth" : "wire", d: pathThrough(routes[i]) }, h("title", {}, ports)));
+  const wires = level.wires.map(({ isTruth, ports }, i) => h("path", { class: isTruth ? "wire truth" : "wire", d: routes[i] }, h("title", {}, ports)));
   const shapes = [arrow, h("g", {}, wires), h("g", {}, level.boxes.map((box, i) => boxShape(box, places[i], box.name === inspected)))];
   const pane = () => document.querySelector(".diagram").widget;
   const tools = [tool("fit", "Fit", () => pane().fit()), tool("−", "Zoom out", () => pane().zoom(1 / 1.4)), tool("+", "Zoom in", () => pane().zoom(1.4))];
@@ -149,6 +163,6 @@ function diagramCard(level, inspected) {
     { key: "diagram", "data-card": "diagram", class: "card wide" },
     h("figcaption", {}, h("h3", {}, crumbs), h("div", { class: "tools" }, tools)),
     widget(Diagram, { class: "diagram", tabindex: 0, role: "group", "aria-label": "The graph. Plus and minus zoom; Escape goes up." }, { width, height, shapes }),
-    h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
+    level.wires.some(({ isTruth }) => isTruth) && h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
   );
 }

@@ -3,8 +3,8 @@
 /** The signal less the error, wherever both have their samples. */
 function estimateSeries(run, exhibit, view) {
   const [signal, error] = ["signal", "error"].map((part) => run.track(channelOf(exhibit), part));
-  const points = signal.points(view).map((point) => ({ x: point.x, y: isStretch(point) ? NaN : point.y - error.sample(point.x) }));
-  return { name: exhibit.score.label, ...penOf(exhibit.score.label), points: points.some(hasValue) ? points : [] };
+  const points = (isClose(view) ? signal.points(view) : []).map((point) => ({ x: point.x, y: isStretch(point) ? NaN : point.y - error.sample(point.x) }));
+  return { name: exhibit.score.label, ...penOf(exhibit.score.label), points: points.some(hasValue) ? points : [], settlesFrom: error.first + 10 };
 }
 
 /** The score of the last moments, on the chosen channel. */
@@ -64,7 +64,7 @@ function estimatePlots(run, exhibits, chosen) {
   const [signal, error] = ["signal", "error"].map((part) => run.track(channelOf(chosen), part));
   const field = fieldOf(exhibits, chosen);
   const axis = run.timeAxis();
-  const shades = [unscored(chosen)];
+  const shadesIn = (view) => [unscored(chosen, view)];
   const errorLook = { name: `error of ${label}`, ...penOf(label) };
   const spectra = spectraPlot(run, "spectra", [
     spectrumOf(signal, { name: signal.name, colour: INK.signal, bold: true }),
@@ -85,9 +85,9 @@ function estimatePlots(run, exhibits, chosen) {
       axis,
       unit: run.unitOf(signal),
       wide: !scope,
-      content: (view) => trackContent(run, axis, signal, view, { over: [estimateSeries(run, chosen, view)], shades }),
+      content: (view) => trackContent(run, axis, signal, view, { over: [estimateSeries(run, chosen, view)], shades: shadesIn(view) }),
     }),
-    plot({ id: "error", title: "Error", axis, unit: run.unitOf(signal), wide: !scope, content: (view) => trackContent(run, axis, error, view, { look: errorLook, shades }) }),
+    plot({ id: "error", title: "Error", axis, unit: run.unitOf(signal), wide: !scope, content: (view) => trackContent(run, axis, error, view, { look: errorLook, shades: shadesIn(view) }) }),
     field.length > 1
       ? leadPlot(run, axis, field, chosen)
       : plot({ id: "levels", title: "Power over time", axis, unit: "power, dB", wide: true, content: (view) => ({ series: levels(view) }) }),
@@ -96,7 +96,7 @@ function estimatePlots(run, exhibits, chosen) {
       title: `${figureOf(figure).name} so far${chosen.width > 1 ? ", of all channels" : ""}`,
       axis,
       unit: figureOf(figure).title,
-      content: (view) => ({ series: field.map((one) => ({ ...curveOf(one, view), bold: one === chosen })), shades }),
+      content: (view) => ({ series: field.map((one) => ({ ...curveOf(one, view), bold: one === chosen })), shades: shadesIn(view) }),
     }),
     !scope && spectra,
     costPlot("cost", field.map(({ score }) => score)),

@@ -68,6 +68,12 @@ function nodeDetails(run, node, send) {
   ];
 }
 
+function subgraphDetails(members) {
+  const types = [...new Set(members.map(({ type }) => type))];
+  const tally = types.map((type) => `${members.filter((node) => node.type === type).length} ${type}`);
+  return h("p", { class: "note" }, h("b", {}, plural(members.length, "node")), `: ${tally.join(", ")}.`);
+}
+
 function inspectorCard(run, name, send) {
   const members = membersOf(run.graph, name);
   const node = members.find((one) => one.name === name);
@@ -78,7 +84,7 @@ function inspectorCard(run, name, send) {
     "div",
     { key: "inspector", "data-card": "inspector", class: "card" },
     h("h3", {}, chooser(node ? "Node" : "Subgraph", names, names.indexOf(name), show)),
-    h("div", {}, node ? nodeDetails(run, node, send) : h("p", { class: "note" }, `${plural(members.length, "node")}.`)),
+    h("div", {}, node ? nodeDetails(run, node, send) : subgraphDetails(members)),
     !node && send && h("div", { class: "fields" }, freezeField(send, name, members)),
     h(
       "div",
@@ -122,7 +128,9 @@ function graphSection(run, send) {
   const level = levelOf(run.graph, ui.subgraph);
   const name = inspectedIn(run);
   const node = run.graph.nodes.find((one) => one.name === name);
-  const isPlotted = run.scores.length === 1 && run.scores[0].learner === name;
+  const estimates = run.exhibitsOf("estimate");
+  const plotted = [...run.exhibitsOf("cancelling"), ...(estimates.length > 0 ? [chosenAmong(run, estimates)] : [])];
+  const isPlotted = plotted.some(({ score }) => score.learner === name);
   const colour = pens.get(run.scores.find(({ scores }) => scores === pathOf(name)[0])?.label)?.colour ?? INK.signal;
   return section(
     "graph",

@@ -16,7 +16,9 @@ function forecastSection(run, exhibit) {
     { name: "forecast", colour, bold: true, points: pointsFrom(first, centre) },
   ];
   const columns = [{ title: "Ahead" }, { title: axis.title(0, Infinity), words: true }, { title: "Forecast" }, { title: `Lower ${level}` }, { title: `Upper ${level}` }];
-  const row = (i) => ({ cells: [i + 1, axis.label(first + i), ...[centre, lower, upper].map((part) => brief(part[i], 6))] });
+  const decimals = Math.ceil(-Math.log10((upper[0] - lower[0]) / 1000));
+  const spell = (x) => (decimals > -4 && decimals < 9 ? fixed(x, Math.max(decimals, 0)) : brief(x, 7));
+  const row = (i) => ({ cells: [i + 1, axis.label(first + i), ...[centre, lower, upper].map((part) => spell(part[i]))] });
   return section(
     `forecast ${exhibit.name}`,
     `Forecast of ${signal.name}`,
@@ -34,7 +36,7 @@ function forecastSection(run, exhibit) {
 }
 
 /** A plot of a figure against the horizon, for each score that has it. */
-function horizonPlot(id, scores, key) {
+function horizonPlot(id, scores, key, rule) {
   const traced = scores.filter(({ traces, error }) => traces?.ahead && !error);
   const { title, text } = figureOf(key);
   const scale = key === "coverage" ? 100 : 1;
@@ -45,7 +47,7 @@ function horizonPlot(id, scores, key) {
   if (!series.some(({ points }) => points.some(hasValue))) return null;
   const axis = linearAxis("horizon", "frames ahead", [0.5, series[0].points.at(-1).x + 0.5], { whole: true, leastSpan: 2, suffix: " ahead" });
   const content = () => ({ series, note: "The table has the mean over all horizons." });
-  return plot({ id, title: `${title} by horizon`, axis, unit: scale === 1 ? title : "within the interval, %", content });
+  return plot({ id, title: `${title} by horizon`, axis, unit: scale === 1 ? title : "within the interval, %", rule, content });
 }
 
 /** From the lower ends of one track's points to the upper ends of another's. */
@@ -60,7 +62,7 @@ function backtestPlot(run, exhibit) {
   const axis = run.timeAxis();
   const content = (view) =>
     trackContent(run, axis, signal, view, {
-      under: lower ? [{ name: "interval", ...penOf(label), style: "interval", points: intervalPoints(lower, upper, view) }] : [],
+      under: lower ? [{ name: run.level ? `${brief(100 * run.level)}% interval` : "interval", ...penOf(label), style: "interval", points: intervalPoints(lower, upper, view) }] : [],
       over: [seriesOf(centre, view, { name: label, ...penOf(label) })],
     });
   const title = `What was forecast ${plural(exhibit.ahead, "frame")} earlier`;
@@ -78,7 +80,7 @@ function backtestSection(run) {
     card("backtest", null, scoreTable("mae", scores, { chosen: chosen?.score.label, live: run.live }), run.remark && h("p", { class: "note" }, run.remark)),
     chosen && backtestPlot(run, chosen),
     horizonPlot("horizons", scores, "mae"),
-    horizonPlot("coverage", scores, "coverage"),
+    horizonPlot("coverage", scores, "coverage", run.level && 100 * run.level),
   );
 }
 
@@ -96,7 +98,7 @@ function eventTable(run, axis, events) {
   };
   const row = (event) => ({
     props: { key: event.frame, class: "choice", onclick: () => show(event) },
-    cells: [button(axis.label(event.frame)), count(event.length), brief(event.value, 6), brief(event.expected, 6), event.why ?? "a high score"],
+    cells: [button(axis.label(event.frame)), count(event.length), brief(event.value, 10), brief(event.expected, 7), event.why ?? "a high score"],
   });
   return table("events", columns, run.live ? [...events].reverse() : events, row);
 }
@@ -110,9 +112,8 @@ function eventsSection(run, exhibit) {
   const content = (view) => {
     const samples = expected?.points(view).filter((point) => !isStretch(point)) ?? [];
     const flagged = events.filter(({ frame }) => frame >= view.from && frame <= view.to).map(({ frame, value }) => ({ x: frame, y: value }));
-    const close = view.to - view.from < view.pixels;
     const over = [
-      { name: "expected", colour: PALETTE[0], points: close ? samples : [], settlesFrom: expected?.first + 10 },
+      { name: "expected", colour: PALETTE[0], points: isClose(view) ? samples : [], settlesFrom: expected?.first + 10 },
       { name: "flagged", colour: INK.alarm, style: "dots", points: flagged, exact: true },
     ];
     return trackContent(run, axis, signal, view, { over, shades });
@@ -171,7 +172,7 @@ function cancellingPlots(run, exhibit) {
       unit: "reduction, dB",
       rule: 0,
       wide: true,
-      content: (view) => ({ series: [removed(view), soFar(view)], shades: [unscored(exhibit)], note: "While the near end speaks, there is rightly little to take away." }),
+      content: (view) => ({ series: [removed(view), soFar(view)], shades: [unscored(exhibit, view)], note: "While the near end speaks, there is rightly little to take away." }),
     }),
     spectraPlot(run, "echo-spectra", [spectrumOf(before, beforeLook), spectrumOf(after, afterLook)]),
     learnedPlot(run, "echo-path", exhibit.score),

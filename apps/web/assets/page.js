@@ -1,14 +1,12 @@
 // The page that a report and the dashboard both are.
 
-const ENDINGS = {
-  finished: (why) => `Finished: ${why}.`,
-  stopped: (why) => `Stopped by ${why}. The results are of all that came before.`,
-  interrupted: (why) => `Interrupted by ${why}.`,
-  failed: (why) => `Failed: ${why}`,
-};
-
 /** How a command ended, as a status for `showPage`. */
-const endingStatus = ({ how, why }) => ({ text: ENDINGS[how](why.replace(/^SIGINT/, "Ctrl-C (SIGINT)")), mood: { finished: "good", stopped: "good" }[how] ?? "bad" });
+function endingStatus({ signal, error, reason, is_done: isDone }) {
+  const by = signal === "SIGINT" ? "Ctrl-C (SIGINT)" : signal;
+  if (!isDone) return { mood: "bad", text: `Interrupted by ${by}; ${reason}.` };
+  if (error) return { mood: "bad", text: `${signal ? `Stopped by ${by}, after` : "Ended with"} a failure: ${error}` };
+  return { mood: "good", text: signal ? `Stopped by ${by}. The results are of all that came before.` : `Finished: ${reason}.` };
+}
 
 function messages(errors = [], warnings = []) {
   return h(

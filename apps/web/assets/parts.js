@@ -67,7 +67,13 @@ function trackContent(run, axis, track, view, { look, under = [], over = [], sha
 }
 
 /** The frames that a score leaves out. */
-const unscored = ({ began, first_scored: first }) => ({ name: "not scored", spans: first > 0 ? [[Math.min(began, 0), first]] : [], colour: INK.signal, opacity: 0.18 });
+function unscored({ first_scored: first }, { from, to, pixels }) {
+  const shows = first > (to - from) / pixels;
+  return { name: "not scored", spans: shows ? [[0, first]] : [], colour: INK.signal, opacity: 0.18 };
+}
+
+/** Whether a view is close enough for a second line beside a signal's. */
+const isClose = ({ from, to, pixels }) => to - from <= pixels;
 
 /** The course of an exhibit's main figure. Its last point is the figure in the table. */
 function curveOf(exhibit, view) {
@@ -101,15 +107,15 @@ function scopePlot(run, id, title, track, series) {
   return plot({ id, title, axis, unit: run.unitOf(track), content: () => ({ series: series({ from: first, to: first + span, pixels: span }).map(recent) }) });
 }
 
-function weightsPlot(id, node, colour) {
+function weightsPlot(id, node, colour, label = node.name) {
   const points = Array.from(unpack(node.weights), (y, x) => ({ x, y }));
   const axis = linearAxis(`weights of ${node.name}`, "weight's place", [-0.5, points.length - 0.5], { origin: 1, whole: true });
-  const name = node.channels > 1 ? `${node.name}, channel 1 of ${node.channels}` : node.name;
+  const name = node.channels > 1 ? `${label}, channel 1 of ${node.channels}` : label;
   return plot({ id, title: "Weights", axis, unit: "value", rule: 0, content: () => ({ series: [{ name, colour, points, text: brief }] }) });
 }
 
 /** The weights of the one node that learns, among those that a score is of. */
 function learnedPlot(run, id, { learner, label }) {
   const node = run.graph?.nodes.find(({ name }) => name === learner);
-  return node?.weights ? weightsPlot(id, node, penOf(label).colour) : null;
+  return node?.weights ? weightsPlot(id, node, penOf(label).colour, label) : null;
 }

@@ -1,6 +1,8 @@
 /** dygraphs takes the labels of ticks as HTML. */
 const asTicks = (ticks) => ticks.map(({ at, text }) => ({ v: at, label: new Option(text).innerHTML }));
 
+const fitsIn = (from, to, pixels) => ({ at, text }) => ((to - at) * pixels) / (to - from) > 3.5 * text.length - 22;
+
 /** The values that a plot has room for: those of the points in view, and some margin. */
 function rangeOf(series, { from, to }, rule) {
   let [low, high] = [rule ?? Infinity, rule ?? -Infinity];
@@ -66,13 +68,14 @@ class Plot {
 
   update({ axis, view, series, shades, rule }) {
     Object.assign(this, { axis, view, series, shades, rule, range: rangeOf(series, view, rule) });
-    const yTicks = roundTicks(...this.range, this.element.clientHeight / 42);
+    const yTicks = roundTicks(...this.range, this.element.clientHeight / 28);
     const options = {
       file: [[view.from, this.range[0]], [view.to, this.range[1]]],
       dateWindow: [view.from, view.to],
       valueRange: this.range,
       axes: {
-        x: { ticker: (from, to, pixels) => asTicks(axis.ticks(from, to, pixels)), axisLabelWidth: 130 },
+        // A wider label would be pushed off its tick near the ends.
+        x: { ticker: (from, to, pixels) => asTicks(axis.ticks(from, to, pixels).filter(fitsIn(from, to, pixels))), axisLabelWidth: 2 },
         y: { ticker: () => asTicks(yTicks), axisLabelWidth: Math.max(42, ...yTicks.map(({ text }) => 6.5 * text.length)) },
       },
     };

@@ -17,7 +17,7 @@ function inSteadyOrder(id, scores) {
 function scoreTable(id, scores, { heading = "Predictor", chosen, extra, live = false, rate = 0 } = {}) {
   const best = ranked(scores);
   const known = Object.keys(FIGURES);
-  const isTelling = (key) => scores.some(({ figure, figures }) => key === figure || (Number.isFinite(figures[key]) && (key !== "missing" || figures[key] > 0)));
+  const isTelling = (key) => scores.some(({ figure, figures, error }) => key === figure || (!error && Number.isFinite(figures[key]) && (key !== "missing" || figures[key] > 0)));
   const keys = [...new Set([...known, ...scores.flatMap(({ figures }) => Object.keys(figures))])].filter(isTelling);
   const columns = keys.map((key) => ({ ...figureOf(key), text: ({ figures }) => figureOf(key).text(figures[key]) }));
   if (extra) columns.splice(1, 0, extra);

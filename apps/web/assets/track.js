@@ -96,7 +96,7 @@ class Track {
   points({ from, to, pixels }) {
     const step = to - from <= 3 * pixels ? 1 : powerOfTwoAbove((to - from) / pixels);
     const coarse = step === 1 || 4 * step < this.step;
-    const fine = step < this.step && (coarse || this.isComplete);
+    const fine = coarse || (step < this.step && this.isComplete);
     const points = [];
     const last = Math.min(this.end, to + 2 * step);
     for (let frame = Math.max(this.first, (Math.floor(from / step) - 1) * step); frame < last; ) {

@@ -56,11 +56,14 @@ Json Track::json(Extent extent, std::size_t bytes) const {
       std::clamp<std::size_t>(bytes / 3 / Band::bytes_a_stretch, 80, most_stretches);
   const std::size_t points = bytes < 10'000 ? 64 : 256;
 
+  const bool has_forgotten = end_ - first_ > recent_stretches * kind_.recent_step;
+  const Band& band =
+      recent && (has_forgotten || kind_.recent_step < finest_step) ? *recent_ : whole_;
   Json json{{"name", name_},
             {"exact", kind_.exact},
             {"first", first_},
             {"end", end_},
-            {"band", (recent ? *recent_ : whole_).json(recent ? recent_stretches : stretches)}};
+            {"band", band.json(recent ? recent_stretches : stretches)}};
   if (kind_.spectral) {
     json["spectrum"] = recent || last.size() < Periodogram::window
                            ? Periodogram().json(last, last.size(), points)
