@@ -8,22 +8,21 @@
 namespace foreflow::web {
 namespace {
 
-/// The files that the sources read, or else their names.
+/// The files that the sources read, or else what they are.
 std::string title_of(const Graph& graph) {
   std::vector<std::string> files;
-  std::vector<std::string> others;
   for (const Source* source : graph.sources()) {
     const auto& parameters = source->declared.parameters;
     const auto path = std::ranges::find(parameters, "path", &Parameter::kind);
-    if (path == parameters.end()) {
-      others.push_back(source->supply() == Source::Supply::live ? "live input"
-                                                                : source->context.name);
-      continue;
-    }
-    const std::string file = (*path)->canonical() == "-" ? "standard input" : (*path)->canonical();
+    if (path == parameters.end()) continue;
+    std::string file = (*path)->canonical();
+    if (file == "-") file = "standard input";
+    // It was named from within a graph's folder, and the sources' lines have it in full.
+    if (file.find("/../") != std::string::npos) file = std::filesystem::path(file).filename();
     if (std::ranges::count(files, file) == 0) files.push_back(file);
   }
-  return fmt::to_string(fmt::join(files.empty() ? others : files, ", "));
+  if (files.empty()) return graph.is_irreplaceable() ? "Live input" : "Generated signal";
+  return fmt::to_string(fmt::join(files, ", "));
 }
 
 Json readings_of(const Summary& summary) {

@@ -91,6 +91,7 @@ Json scores_json(const Graph& graph, const Summary& summary, const Labels& label
         graph.vertices[graph.visible(wires_into(vertex, scoring->result)).front().vertex].name());
     const bool says_what = name.find(scored) != std::string::npos;
     jobs::Result result{says_what ? name : fmt::format("{} ({})", name, scored)};
+    if (name == scored + " score") result.label = scored;
     if (labels.contains(scored)) result.label = labels.at(scored);
 
     const std::set<std::string> makers = makers_of(graph, vertex, *scoring);

@@ -4,6 +4,7 @@ import csv
 import datetime
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -169,6 +170,22 @@ def test_dates_and_gaps_are_the_files(page):
     x, power = xy(page.plot("spectra").series()["pressure (Pa)"])
     assert x[power.argmax()] == pytest.approx(1 / 7, abs=0.002)
     assert page.plot("spectra").titles()[0] == "frequency, cycles per year"
+
+
+def test_leap_in_uneven_times_is_marked(page):
+    times = 1.6e9 + np.cumsum(np.random.default_rng(1).integers(1, 90, 400))
+    times[250:] += 1e6
+    Path("log.csv").write_text("time,x\n" + "".join(f"{t:.0f},{t % 7}\n" for t in times))
+    report("predict", "log.csv", "--with", "previous")
+    plot = page.open("report.html").plot("signal")
+    [(start, end)] = plot.shades()["time leaps or goes back"]
+    assert 249 < start < end < 251
+    plot.show(240, 260)
+    for frame in 249, 250:
+        assert plot.read(frame).startswith(
+            str(np.datetime64(int(times[frame]), "s")).replace("T", " ")
+        )
+    assert page.plot("spectra").titles()[0] == "frequency, cycles per row"
 
 
 def test_one_gap_shows_in_a_band_and_the_spectrum_has_the_last_frames(page):
@@ -369,22 +386,19 @@ def test_phone_and_keyboard(page):
     ]
 
 
-def test_printed_report_has_every_row_and_whole_plots(page):
+def test_printed_report_has_every_row_and_whole_plots_in_colour(page):
     pressures()
     report("predict", "air.csv", "--ahead", 60)
-    titles = page.open("report.html").run(
-        "return [...document.querySelectorAll('.x-title')].map((title) => title.textContent)"
-    )
-    Path("page.pdf").write_bytes(page.printed())
+    Path("page.pdf").write_bytes(page.open("report.html").printed())
     sheets = subprocess.check_output(["pdftotext", "-layout", "page.pdf", "-"], text=True).split(
         "\f"
     )
     assert all(day(frame) in "".join(sheets) for frame in range(700, 760))
-    assert "frequency, cycles per year" in titles
-    assert any("Spectra" in sheet and "frequency, cycles per year" in sheet for sheet in sheets)
-    assert any(
-        "Gain so far" in sheet and "when" in sheet.split("Gain so far")[1] for sheet in sheets
-    )
+    [number] = [i for i, sheet in enumerate(sheets, 1) if "Error\n" in sheet]
+    assert re.search(r"Error\n.*2022-01.*when", sheets[number - 1], re.DOTALL)
+    line = f"pdftoppm -r 50 -f {number} -l {number} page.pdf".split()
+    pixels = np.frombuffer(subprocess.check_output(line).split(b"\n", 3)[3], "u1").reshape(-1, 3)
+    assert np.sum(pixels[:, 2] - 70.0 > pixels[:, 0]) > 1500  # the error's blue line
 
 
 def recent_gain(page):

@@ -59,6 +59,8 @@ function interpolate(xs, ys, x) {
 
 /** The times of a table's frames, by its own clock. */
 class TableClock {
+  #paces;
+
   constructor({ title, kind, exact, frames, times }) {
     Object.assign(this, { name: title, kind, exact, frames: unpack(frames), times: unpack(times) });
     // The hour that summer time repeats is too short to matter.
@@ -70,6 +72,25 @@ class TableClock {
     this.resolution = [DAY, 60, 1].find(isWhole) ?? 1e-3;
     const allOn = (day) => this.resolution >= DAY && this.step > 27 * DAY && this.times.every((time) => this.spell(time, DAY).endsWith(day));
     if (allOn("-01")) this.resolution = allOn("-01-01") ? YEAR : MONTH;
+  }
+
+  /** The time that a frame takes between each knot and the next. */
+  get paces() {
+    return (this.#paces ??= this.frames.slice(1).map((frame, i) => (this.times[i + 1] - this.times[i]) / (frame - this.frames[i])));
+  }
+
+  /** The pace of most frames. */
+  get usualPace() {
+    const stepAt = (i) => this.at(Math.floor(i) + 1) - this.at(Math.floor(i));
+    const span = this.frames.at(-1) - 1 - this.frames[0];
+    return Float64Array.from({ length: 51 }, (_, i) => stepAt(this.frames[0] + (i * span) / 50)).sort()[25];
+  }
+
+  /** Where the table's time goes back, or leaps, with no frames for what is left out. */
+  get leaps() {
+    const usual = this.usualPace;
+    const leaps = [...this.paces.keys()].filter((i) => usual > 0 && (this.paces[i] < 0 || this.paces[i] > 20 * usual));
+    return leaps.map((i) => [this.frames[i] + 0.9, this.frames[i + 1] + 0.1]);
   }
 
   at(frame) {
@@ -112,7 +133,7 @@ class TableClock {
     // Rows take equal room whatever their times, so ticks crowd where the table skips ahead.
     let taken = -Infinity;
     return placed.filter(({ at, text }) => {
-      const fits = ((at - taken) * pixels) / (to - from) > 7 * text.length;
+      const fits = ((at - taken) * pixels) / (to - from) > 12 + 7 * text.length;
       if (fits) taken = at;
       return fits;
     });
@@ -121,7 +142,8 @@ class TableClock {
   roundTimes(from, to, pixels) {
     if (this.kind === "number") return roundTicks(from, to, pixels / 90);
     const options = { pixelsPerLabel: 75, labelsUTC: true, axisLabelFormatter: () => "" };
-    const times = Dygraph.dateTicker(1000 * from, 1000 * to, pixels, (name) => options[name], null).map(({ v }) => v / 1000);
+    const timesIn = (room) => Dygraph.dateTicker(1000 * from, 1000 * to, room, (name) => options[name], null).map(({ v }) => v / 1000);
+    const times = [1, 2, 4, 8].map((more) => timesIn(more * pixels)).find(({ length }) => length >= 3) ?? [];
     const spacing = times.length > 1 ? times[1] - times[0] : this.resolution;
     return times.map((at) => ({ at, text: this.spell(at, spacing, times.length > 1) }));
   }
@@ -142,7 +164,8 @@ function timeAxis(key, { clock, rate }, domain) {
 
 /** Positions are cycles per frame. */
 function frequencyAxis({ clock, rate }) {
-  const perSecond = rate || (clock?.isOrdered && clock.kind !== "number" ? 1 / clock.step : 0);
+  const isEven = clock && clock.kind !== "number" && Math.abs(clock.usualPace / clock.step - 1) < 0.05;
+  const perSecond = rate || (isEven ? 1 / clock.step : 0);
   const units = [["kHz", 1e-3], ["Hz", 1], ["cycles per hour", 3600], ["cycles per day", DAY], ["cycles per year", 365.25 * DAY]];
   const [name, seconds] = units.find(([, size]) => perSecond * size >= 4) ?? units.at(-1);
   const [unit, words] = perSecond > 0 ? [perSecond * seconds, name] : [1, "cycles per row"];

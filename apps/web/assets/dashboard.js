@@ -9,6 +9,7 @@ class Dashboard {
   holdup = undefined;
   movedAt = performance.now();
   isLost = false;
+  pressedUntil = 0; // Nothing may move from under a button that is going down.
   polls = 0; // how many have been sent
   waiting = []; // for a poll that was sent after their change
 
@@ -70,6 +71,7 @@ class Dashboard {
       refresh();
       await pause(this.isLost ? 1000 : 2 * (performance.now() - began));
     }
+    this.pressedUntil = 0;
     refresh();
     await this.poll(); // This tells foreflow that it need not wait for the page.
   }
@@ -84,7 +86,7 @@ class Dashboard {
   }
 
   show() {
-    if (!this.head) return;
+    if (!this.head || performance.now() < this.pressedUntil) return;
     const tools = this.held
       ? h("div", { class: "actions" }, "These plots and scores are held. ", button("Follow the run", () => this.follow(), { name: "hold" }))
       : h("div", { class: "actions" }, "", button("Hold, and show all so far", () => this.hold(), { name: "hold" }));
@@ -98,5 +100,8 @@ class Dashboard {
   const dashboard = new Dashboard();
   refresh = () => dashboard.show();
   document.addEventListener("visibilitychange", refresh);
+  addEventListener("pointerdown", ({ target }) => (dashboard.pressedUntil = target.closest(".plot, .diagram") ? 0 : performance.now() + 1000), true);
+  for (const type of ["click", "pointercancel", "change"]) addEventListener(type, () => (dashboard.pressedUntil = 0), true);
+  addEventListener("click", refresh);
   dashboard.watch();
 }

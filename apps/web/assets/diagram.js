@@ -45,7 +45,7 @@ const captionOf = (box) => (isSubgraph(box) ? (box.inside ? plural(box.members.l
 let lastLayout = { key: "" };
 
 function layOut({ boxes, wires }) {
-  const sizes = boxes.map((box) => [box.name, 22 + 7.5 * Math.max(shortName(box.name).length, captionOf(box).length)]);
+  const sizes = boxes.map((box) => [box.name, 22 + 8 * Math.max(shortName(box.name).length, captionOf(box).length)]);
   const rankdir = innerWidth < 600 || ui.printing ? "TB" : "LR";
   const key = JSON.stringify([rankdir, sizes, wires]);
   if (key === lastLayout.key) return lastLayout;
@@ -92,11 +92,10 @@ function openSubgraph(name) {
 
 function boxShape(box, { x, y, width, height }, chosen) {
   const open = () => isSubgraph(box) && openSubgraph(box.name);
-  const classes = [isSubgraph(box) && "subgraph", !box.inside && "outside", chosen && "chosen", box.members.some(({ error }) => error) && "failed"];
   const props = {
     key: box.name,
     "data-node": box.name,
-    class: classes.filter(Boolean).join(" "),
+    class: classesOf({ outside: !box.inside, chosen, failed: box.members.some(({ error }) => error) }),
     transform: `translate(${x - width / 2} ${y - height / 2})`,
     tabindex: 0,
     role: "button",
@@ -127,7 +126,7 @@ class Diagram {
   }
 
   update({ width, height, shapes }) {
-    this.fitted = Math.min(1.15, (this.element.clientWidth - 2) / width, (ui.printing ? 820 : 458) / height);
+    this.fitted = Math.min(1.15, (this.element.clientWidth - 2) / width, (ui.printing ? 820 : 600) / height);
     this.scale = ui.printing ? this.fitted : (ui.scale ?? Math.max(this.fitted, 0.8));
     patch(this.element, h("svg", { viewBox: `0 0 ${width} ${height}`, width: width * this.scale, height: height * this.scale }, shapes));
   }
@@ -154,7 +153,9 @@ function diagramCard(level, inspected) {
   if (level.boxes.length > MOST_BOXES) return card("diagram", crumbs, `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`);
   const { width, height, places, routes } = layOut(level);
   const arrow = h("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, h("path", { d: "M0 0L8 4L0 8z" }));
-  const wires = level.wires.map(({ isTruth, ports }, i) => h("path", { class: isTruth ? "wire truth" : "wire", d: routes[i] }, h("title", {}, ports)));
+  const wires = level.wires.map(({ from, to, isTruth, ports }, i) =>
+    h("path", { class: classesOf({ wire: true, truth: isTruth, chosen: [from, to].includes(inspected) }), d: routes[i] }, h("title", {}, ports)),
+  );
   const shapes = [arrow, h("g", {}, wires), h("g", {}, level.boxes.map((box, i) => boxShape(box, places[i], box.name === inspected)))];
   const pane = () => document.querySelector(".diagram").widget;
   const tools = [tool("fit", "Fit", () => pane().fit()), tool("−", "Zoom out", () => pane().zoom(1 / 1.4)), tool("+", "Zoom in", () => pane().zoom(1.4))];

@@ -17,6 +17,9 @@ function h(tag, props = {}, ...children) {
 /** An element that a `Widget` fills. That has `update(settings)`, and may have `destroy()`. */
 const widget = (Widget, props, settings) => ({ tag: "div", props, Widget, settings });
 
+/** The names of those that are true. */
+const classesOf = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+
 function create({ tag }) {
   if (tag === "#text") return document.createTextNode("");
   return SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
@@ -27,7 +30,8 @@ function setProps(element, props) {
   for (const name of Object.keys({ ...earlier, ...props })) {
     const value = props[name];
     if (name.startsWith("on") || LIVE_PROPERTIES.has(name)) {
-      if (element[name] !== value) element[name] = value ?? null;
+      const isBeingBrowsed = element.localName === "select" && value === earlier[name];
+      if (element[name] !== value && !isBeingBrowsed) element[name] = value ?? null;
     } else if (value !== earlier[name] && name !== "key") {
       if (value === undefined || value === false) element.removeAttribute(name);
       else element.setAttribute(name, value);

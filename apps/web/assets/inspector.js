@@ -12,7 +12,7 @@ async function submit(send, key, draft, message) {
 }
 
 function labelled(name, control, remark, isAlarm) {
-  return h("div", { key: name, class: "field" }, h("label", {}, h("span", {}, name), control), remark && h("small", { class: isAlarm && "alarm", role: isAlarm && "alert" }, remark));
+  return h("div", { key: name, class: "field" }, h("label", {}, h("span", {}, name), control), h("small", { class: isAlarm && "alarm", "aria-live": "polite" }, remark));
 }
 
 function settingField(send, node, { name, value, live, original, remark }, help) {
@@ -49,7 +49,7 @@ function freezeField(send, name, members) {
     indeterminate: draft === undefined && frozen > 0 && frozen < flags.length,
     onchange: ({ target }) => submit(send, key, target.checked, { node: name, freeze: target.checked }),
   });
-  return labelled("freeze", input, refusal || `${frozen} of ${plural(flags.length, "node")} that can be`, Boolean(refusal));
+  return labelled("freeze", input, refusal || `Frozen: ${frozen} of the ${flags.length} that learn.`, Boolean(refusal));
 }
 
 const facts = (pairs) => h("dl", {}, pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
@@ -62,8 +62,8 @@ function nodeDetails(run, node, send) {
   const fixedSettings = node.settings.filter((setting) => !isOpen(setting)).map(({ name, value }) => [name, value]);
   return [
     h("p", { class: "note" }, h("b", {}, node.type), `: ${help.replaceAll("`", "")}`),
+    h("div", {}, node.settings.filter(isOpen).map((setting) => settingField(send, node.name, setting, settings[setting.name]))),
     node.error && h("p", { class: "alarm" }, node.error),
-    h("div", { key: node.name, class: "fields" }, node.settings.filter(isOpen).map((setting) => settingField(send, node.name, setting, settings[setting.name]))),
     facts([...figureFacts(figures), ...fixedSettings]),
   ];
 }
@@ -74,7 +74,8 @@ function subgraphDetails(members) {
   return h("p", { class: "note" }, h("b", {}, plural(members.length, "node")), `: ${tally.join(", ")}.`);
 }
 
-function inspectorCard(run, name, send) {
+function inspectorCard(run, send) {
+  const name = inspectedIn(run);
   const members = membersOf(run.graph, name);
   const node = members.find((one) => one.name === name);
   const names = [...new Set(run.graph.nodes.flatMap((one) => pathOf(one.name)))];
@@ -84,14 +85,13 @@ function inspectorCard(run, name, send) {
     "div",
     { key: "inspector", "data-card": "inspector", class: "card" },
     h("h3", {}, chooser(node ? "Node" : "Subgraph", names, names.indexOf(name), show)),
-    h("div", {}, node ? nodeDetails(run, node, send) : subgraphDetails(members)),
-    !node && send && h("div", { class: "fields" }, freezeField(send, name, members)),
     h(
       "div",
       { class: "actions" },
       resets && button(node ? "Reset" : "Reset all its nodes", () => send({ node: name, reset: true }), { name: "reset" }),
       !node && name !== ui.subgraph && button("Open", () => openSubgraph(name), { name: "open" }),
     ),
+    h("div", { key: name }, node ? nodeDetails(run, node, send) : [subgraphDetails(members), send && freezeField(send, name, members)]),
   );
 }
 
@@ -122,7 +122,8 @@ function inspectedIn({ graph, scores }) {
   return [ui.node, scored].find((name) => name && membersOf(graph, name).length > 0) ?? pathOf(adjustable.name)[0];
 }
 
-function graphSection(run, send) {
+/** A live run has its inspector apart, where that stays in view. */
+function graphSection(run) {
   if (!run.graph) return null;
   if (membersOf(run.graph, ui.subgraph).every(({ name }) => name === ui.subgraph)) ui.subgraph = "";
   const level = levelOf(run.graph, ui.subgraph);
@@ -136,7 +137,7 @@ function graphSection(run, send) {
     "graph",
     "Graph",
     diagramCard(level, name),
-    inspectorCard(run, name, send),
+    !run.live && inspectorCard(run),
     costCard(level.boxes, run.live),
     node?.weights && !isPlotted && weightsPlot("node-weights", node, colour),
     probePlot(run, name),

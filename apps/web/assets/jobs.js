@@ -7,7 +7,7 @@ function forecastSection(run, exhibit) {
   const signal = run.track(channel, "signal");
   const [centre, lower, upper] = [channel.centre, channel.lower, channel.upper].map(unpack);
   const first = channel.origin + 1;
-  const axis = run.timeAxis(`forecast of ${exhibit.name}`, centre.length);
+  const axis = run.timeAxis(`forecast of ${exhibit.name}`, centre.length + 0.5);
   axis.home = [Math.max(axis.domain[0], first - Math.max(4 * centre.length, 60)), axis.domain[1]];
   const { colour } = penOf(run.scores[0]?.label ?? exhibit.name);
   const level = `${brief(100 * channel.level)}%`;
@@ -24,7 +24,7 @@ function forecastSection(run, exhibit) {
     `Forecast of ${signal.name}`,
     plot({
       id: "forecast",
-      title: `The next ${plural(channel.ahead, run.isSound ? "frame" : "row")}${centre.length < channel.ahead ? `, of which ${count(centre.length)} are shown` : ""}`,
+      title: `${plural(channel.ahead, run.isSound ? "frame" : "row")} ahead${centre.length < channel.ahead ? `, of which ${count(centre.length)} are shown` : ""}`,
       controls: channelChooser(run, exhibit),
       axis,
       unit: run.unitOf(signal),
@@ -119,10 +119,12 @@ function eventsSection(run, exhibit) {
     return trackContent(run, axis, signal, view, { over, shades });
   };
   const controls = channelChooser(run, exhibit);
+  const total = exhibit.channels.reduce((sum, one) => sum + one.count, 0);
+  const others = exhibit.channels.length > 1 ? ` (${count(total)} in ${exhibit.channels.length} channels)` : "";
   const listed = events.length < channel.count ? `, of which the last ${count(events.length)} are shown` : "";
   return section(
     `events ${exhibit.name}`,
-    `${plural(channel.count, "event")} in ${signal?.name ?? exhibit.name}${listed}`,
+    `${plural(channel.count, "event")} in ${signal?.name ?? exhibit.name}${listed}${others}`,
     signal && plot({ id: "events", title: "Series", controls, axis, unit: run.unitOf(signal), wide: true, content }),
     plot({
       id: signal ? "event-score" : "events",

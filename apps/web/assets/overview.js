@@ -11,7 +11,7 @@ function inputsSection(runs, means, shown, show) {
   const series = labels.map((label) => ({ name: label, ...penOf(label), style: "dots", text, points: runs.map((run, x) => ({ x, y: valueOf(run, label) ?? NaN })) }));
   const columns = [{ title: "Input", words: true }, ...labels.map((label, i) => ({ title: label, minor: i > 1 })), { title: "Warnings", minor: true }];
   const row = (run, i) => ({
-    props: { class: run === shown ? "choice chosen" : "choice", onclick: () => show(i) },
+    props: { class: classesOf({ choice: true, chosen: run === shown }), onclick: () => show(i) },
     cells: [button(run.title), ...labels.map((label) => (valueOf(run, label) === undefined ? "failed" : text(valueOf(run, label)))), run.warnings.length || ""],
   });
   const axis = namedAxis("inputs", "input", runs.map((run) => run.title));

@@ -34,6 +34,24 @@ function runFacts(run) {
   ];
 }
 
+function runDetails(run, { held, send }) {
+  const shown = held ?? run;
+  const resetScores = send && button("Reset the scores", () => send({ node: "", reset: "scores" }), { name: "reset-scores", class: "more" });
+  const lacksPlots = shown.exhibits.some(({ channels }) => channels.length === 0);
+  return [
+    h(
+      "div",
+      {},
+      h("div", { class: "facts" }, runFacts(shown)),
+      messages(run.errors, run.warnings),
+      lacksPlots && h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
+      h("div", {}, resultSections(shown, resetScores)),
+      graphSection(run),
+    ),
+    run.live && run.graph && h("aside", {}, inspectorCard(run, send)),
+  ];
+}
+
 function showInput(input) {
   ui.windows.clear();
   choose({ input });
@@ -46,16 +64,12 @@ function showInput(input) {
 function showPage({ head, runs, status, live = {} }) {
   const place = Math.min(ui.input ?? (runs.at(-1)?.live ? Infinity : 0), runs.length - 1);
   const run = runs[place];
-  const shown = (run?.live && live.held) || run;
-  const send = run?.live ? live.send : undefined;
   const finished = runs.filter((one) => !one.live);
   const goTo = (i) => {
     showInput(i);
     document.querySelector("[data-section=run]").scrollIntoView();
   };
   const heading = runs.length > 1 ? chooser("Input", runs.map(({ title }) => title), place, showInput) : `${head.sweep ? "The best points on " : ""}${run?.title}`;
-  const resetScores = send && button("Reset the scores", () => send({ node: "", reset: "scores" }), { name: "reset-scores", class: "more" });
-  const lacksPlots = shown?.exhibits.some(({ channels }) => channels.length === 0);
   document.title = `foreflow ${head.title}${run && head.inputs === 1 && !head.sweep ? `: ${run.title}` : ""}`;
   patch(
     document.getElementById("page"),
@@ -72,17 +86,8 @@ function showPage({ head, runs, status, live = {} }) {
       messages([live.notice, ...(head.errors ?? [])].filter(Boolean), head.warnings),
       head.sweep && sweepSection(head.sweep),
       finished.length > 1 && inputsSection(finished, head.means, run, goTo),
-      run &&
-        h(
-          "div",
-          { "data-section": "run" },
-          h("div", { class: "run" }, h("h2", {}, heading), run.live && live.tools),
-          h("div", {}, runFacts(shown)),
-          messages(run.errors, run.warnings),
-          lacksPlots && h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
-          h("div", {}, resultSections(shown, resetScores)),
-          graphSection(run, send),
-        ),
+      run && h("div", { "data-section": "run", class: "run" }, h("h2", {}, heading), run.live && live.tools),
+      run && h("div", { class: classesOf({ steered: run.live && run.graph }) }, runDetails(run, run.live ? live : {})),
     ),
     h("footer", {}, h("span", { class: "hint" }, "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. "), `foreflow ${head.version}`),
   );

@@ -17,7 +17,7 @@ function chooser(label, names, chosen, onChoice) {
  */
 function table(id, columns, items, row, foldedRows = 12) {
   const folded = items.length > foldedRows + 3 && !ui.printing && !ui.unfolded.has(id);
-  const classes = columns.map(({ minor, words }) => [minor && "minor", words && "words"].filter(Boolean).join(" "));
+  const classes = columns.map(({ minor, words }) => classesOf({ minor, words }));
   const rows = (folded ? items.slice(0, foldedRows) : items).map(row).map(({ cells, props }) =>
     h("tr", props, cells.map((cell, c) => h("td", { class: classes[c], colspan: cell?.props?.["data-span"] }, cell))),
   );
@@ -56,6 +56,7 @@ function trackContent(run, axis, track, view, { look, under = [], over = [], sha
     shades: [
       ...shades,
       { name: "missing", spans: gaps, colour: "#d9a400", opacity: 0.35 },
+      { name: "time leaps or goes back", spans: run.clock?.leaps ?? [], colour: PALETTE[3], opacity: 0.6 },
       { name: "samples kept", spans: kept, colour: PALETTE[0], opacity: 1, strip: true },
     ],
     note: coarse &&

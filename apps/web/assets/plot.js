@@ -223,6 +223,6 @@ function plot({ id, title, axis, unit, content, rule, wide = false, controls }) 
     h("div", { class: "legend" }, keys.map(legendKey)),
     h("div", { class: "frame" }, h("div", { class: "y-title" }, unit), widget(Plot, props, { axis, view, series, shades: shown, rule })),
     h("div", { class: "x-title" }, axis.title(from, to)),
-    note && h("p", { class: "note" }, note),
+    h("p", { class: "note" }, series.some(({ points }) => points.some(hasValue)) ? note : "There is no value to plot here."),
   );
 }

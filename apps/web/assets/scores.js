@@ -28,10 +28,10 @@ function scoreTable(id, scores, { heading = "Predictor", chosen, extra, live = f
   const row = (score) => {
     const { label, error } = score;
     const name = pens.has(label) ? legendKey({ name: label, ...penOf(label) }) : label;
-    const pick = chosen !== undefined && scores.length > 1 ? () => choose({ predictor: label }) : undefined;
+    const pick = chosen !== undefined && scores.length > 1 ? () => choose({ predictor: label, node: null }) : undefined;
     const figures = error ? [h("span", { class: "alarm", "data-span": columns.length }, error)] : columns.map(({ text }) => text(score));
     return {
-      props: { key: label, class: pick && (label === chosen ? "choice chosen" : "choice"), onclick: pick },
+      props: { key: label, class: classesOf({ choice: pick, chosen: pick && label === chosen }), onclick: pick },
       cells: [error ? NO_VALUE : best.indexOf(score) + 1, pick ? button(name, undefined, { "aria-pressed": String(label === chosen) }) : name, ...figures],
     };
   };
