@@ -1,4 +1,5 @@
-// peers NAME FILE.f64: prints the nanoseconds per sample that a peer takes on a signal.
+// peers NAME FILE.f64 [NEURONS ORDER]: prints the nanoseconds per sample that a peer takes on a
+// signal.
 
 #include <fmt/format.h>
 
@@ -17,9 +18,14 @@ namespace {
 
 using Signal = std::vector<double>;
 
+struct Shape {
+  Eigen::Index neurons = 2;
+  Eigen::Index order = 4;
+};
+
 /// Each peer returns the sum of its predictions, so that none of the work can be left out.
 template <auto create, auto push, auto execute, auto step, auto destroy, unsigned taps>
-double liquid(const Signal& x) {
+double liquid(const Signal& x, Shape /*shape*/) {
   auto* filter = create(nullptr, taps);
   double sum = 0;
   for (std::size_t n = 1; n < x.size(); ++n) {
@@ -35,12 +41,12 @@ double liquid(const Signal& x) {
 
 /// The paper's PRNN as its equations read, in run-time-sized Eigen, with no allocation per sample.
 template <bool gauss_newton>
-double eigen_prnn(const Signal& x) {
+double eigen_prnn(const Signal& x, Shape shape) {
   using Eigen::MatrixXd;
   using Eigen::VectorXd;
   const Eigen::Index modules = 5;
-  const Eigen::Index neurons = 2;
-  const Eigen::Index order = 4;
+  const Eigen::Index neurons = shape.neurons;
+  const Eigen::Index order = shape.order;
   const Eigen::Index columns = order + 1 + neurons;
   const Eigen::Index size = neurons * columns;
   MatrixXd weights = 0.1 * MatrixXd::Random(neurons, columns);
@@ -96,7 +102,7 @@ double eigen_prnn(const Signal& x) {
   return sum;
 }
 
-double recurrence(const Signal& x) {
+double recurrence(const Signal& x, Shape /*shape*/) {
   double y = 0;
   double sum = 0;
   for (const double sample : x) sum += y = sample + (0.9 * y);
@@ -106,7 +112,7 @@ double recurrence(const Signal& x) {
 }  // namespace
 
 int main(int count, char** words) try {
-  const std::map<std::string, double (*)(const Signal&)> peers{
+  const std::map<std::string, double (*)(const Signal&, Shape)> peers{
       {"nlms", liquid<eqlms_rrrf_create, eqlms_rrrf_push, eqlms_rrrf_execute, eqlms_rrrf_step,
                       eqlms_rrrf_destroy, 32>},
       {"rls", liquid<eqrls_rrrf_create, eqrls_rrrf_push, eqrls_rrrf_execute, eqrls_rrrf_step,
@@ -114,12 +120,13 @@ int main(int count, char** words) try {
       {"prnn_sg", eigen_prnn<false>},
       {"prnn_gauss_newton", eigen_prnn<true>},
       {"recurrence", recurrence}};
-  if (count != 3) return 2;
+  if (count != 3 && count != 5) return 2;
+  const Shape shape = count == 5 ? Shape{std::stol(words[3]), std::stol(words[4])} : Shape{};
   Signal x(std::filesystem::file_size(words[2]) / sizeof(double));
   std::ifstream(words[2], std::ios::binary)
       .read(reinterpret_cast<char*>(x.data()), std::ssize(std::as_bytes(std::span(x))));
   const auto start = std::chrono::steady_clock::now();
-  const double sum = peers.at(words[1])(x);
+  const double sum = peers.at(words[1])(x, shape);
   const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
   fmt::print("{} {}\n", time.count() / static_cast<double>(x.size()), sum);
   return 0;

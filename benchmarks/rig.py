@@ -107,7 +107,7 @@ class Rig:
         }
         return self.run(nodes, frames, "--threads", 1, repeats=repeats) / channels
 
-    def peer(self, name: str, frames: int) -> float:
+    def peer(self, name: str, frames: int, *shape: int) -> float:
         """Nanoseconds per sample of a peer's loop alone."""
-        line = [str(ROOT / "build/bin/peers"), name, self.raw(frames)]
+        line = [str(ROOT / "build/bin/peers"), name, self.raw(frames), *map(str, shape)]
         return min(float(subprocess.check_output(line).split()[0]) for _ in range(REPEATS))

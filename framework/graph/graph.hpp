@@ -30,12 +30,14 @@ struct Vertex {
   [[nodiscard]] bool is_internal() const { return type.empty(); }
 };
 
-/// What is scheduled as one: a single vertex, or all those of a feedback loop.
+/// What is scheduled as one: a single vertex, all those of a feedback loop, or a gang (gangs.hpp).
 struct Unit {
   struct Action {
     std::size_t vertex;
     Phase phase;
   };
+  [[nodiscard]] bool is_gang() const { return vertices.size() > 1 && schedule.empty(); }
+
   std::vector<std::size_t> vertices;
   /// For a loop, what happens within each frame. Empty otherwise.
   std::vector<Action> schedule;

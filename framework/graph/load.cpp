@@ -6,6 +6,7 @@
 #include "framework/base/text.hpp"
 #include "framework/graph/expand.hpp"
 #include "framework/graph/files.hpp"
+#include "framework/graph/gangs.hpp"
 #include "framework/graph/leaks.hpp"
 #include "framework/graph/order.hpp"
 #include "framework/graph/widths.hpp"
@@ -170,6 +171,8 @@ Graph load_graph(const Description& description, const LoadOptions& options,
     if (expansion.unused_override) std::rethrow_exception(expansion.unused_override);
     check_size(graph);
     prepare(graph);
+    if (const auto gangs = find_gangs(graph); !gangs.empty())
+      graph.units = order_units(graph, gangs);
     return std::move(graph);
   }
   refuse(description.where, "the widths of the 'per_channel' subgraphs never settle");

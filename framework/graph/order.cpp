@@ -53,7 +53,8 @@ Unit::Action action_at(std::size_t index) {
 
 }  // namespace
 
-std::vector<Unit> order_units(const Graph& graph) {
+std::vector<Unit> order_units(const Graph& graph,
+                              const std::vector<std::vector<std::size_t>>& gangs) {
   const std::size_t count = graph.vertices.size();
   Needs vertices(count);
   Needs phases(2 * count);
@@ -70,6 +71,15 @@ std::vector<Unit> order_units(const Graph& graph) {
     }
   }
 
+  // A ring of needs makes one component of a gang.
+  std::vector<bool> in_gang(count);
+  for (const std::vector<std::size_t>& gang : gangs) {
+    for (std::size_t i = 0; i < gang.size(); ++i) {
+      boost::add_edge(gang[i], gang[(i + 1) % gang.size()], vertices);
+      in_gang[gang[i]] = true;
+    }
+  }
+
   const std::vector<Component> groups = components_of(vertices);
   std::vector<Unit> units;
   std::vector<std::size_t> unit_of(count);
@@ -80,7 +90,7 @@ std::vector<Unit> order_units(const Graph& graph) {
   for (const Component& step : components_of(phases)) {
     if (step.cyclic) refuse_loop(graph, step);
     const Unit::Action action = action_at(step.members.front());
-    if (groups[unit_of[action.vertex]].cyclic) {
+    if (groups[unit_of[action.vertex]].cyclic && !in_gang[action.vertex]) {
       units[unit_of[action.vertex]].schedule.push_back(action);
     }
   }

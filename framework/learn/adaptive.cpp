@@ -3,21 +3,6 @@
 #include "framework/threads/crew.hpp"
 
 namespace foreflow {
-namespace {
-
-/// Copies the state of lane 0 to the lane that it names.
-class FromFirstLane final : public Archive {
-  void transfer(const std::string& /*name*/, std::size_t count, const Accessor& at) override {
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t spare = std::exchange(lane, 0);
-      const double first = at(i);
-      lane = spare;
-      at(i) = first;
-    }
-  }
-};
-
-}  // namespace
 
 Demand training_demand(dsp::Rule rule, double weights, double terms) {
   if (rule != dsp::Rule::gauss_newton) return {terms * (2 + (0.08 * weights)), 2 * weights};
@@ -38,7 +23,9 @@ dsp::Training nsg_training(double step, Number& regularization, double usual, do
 Adaptive::Adaptive(std::string_view input_help, Phase input_phase, Ports ports)
     : in(this, "in", input_help, {.phase = input_phase}), ports_(ports) {}
 
-Adaptive::~Adaptive() = default;
+Adaptive::~Adaptive() {
+  disband();
+}
 
 void Adaptive::check() const {
   for (const Input* port : {ports_.base, ports_.upstream}) {
@@ -59,15 +46,8 @@ Demand Adaptive::demand() const {
 
 void Adaptive::prepare() {
   model_ = make_model({truth().width(), suits_lanes()});
-  std::size_t channels = 0;
-  std::size_t weights_before = 0;
-  for (const auto& group : model_) {
-    group->first = channels;
-    group->count = std::min(group->lanes, truth().width() - channels);
-    group->first_weight = weights_before;
-    channels += group->count;
-    weights_before += group->count * group->weight_count();
-  }
+  dsp::deal_channels(model_, truth().width());
+  if (is_in_gang()) gang_->take(member_);
   guard_ = dsp::GapGuard(truth().width(), context.rate, !sees_through_gaps());
 }
 
@@ -76,24 +56,63 @@ void Adaptive::use_threads(std::size_t count, bool insist) {
   if (count > 1) crew_ = std::make_unique<Crew>(count, insist);
 }
 
+bool Adaptive::suits_gang() const {
+  return channelwise() && in.width() == 1 && suits_lanes();
+}
+
+void Adaptive::form_gang(std::span<Node* const> twins) {
+  twins_.clear();
+  std::vector<const dsp::Model*> models;
+  for (Node* node : twins) {
+    Adaptive& twin = *twins_.emplace_back(&dynamic_cast<Adaptive&>(*node));
+    if (twin.weights.wanted() || twin.crew_) return;
+    models.push_back(&twin.model_);
+  }
+  dsp::Model lanes = make_model({twins.size(), true});
+  if (lanes.front()->lanes == 1) return;
+  const auto gang = std::make_shared<dsp::Gang>(std::move(lanes), std::move(models), in.width());
+  for (std::size_t i = 0; i < twins_.size(); ++i) {
+    twins_[i]->gang_ = gang;
+    twins_[i]->member_ = i;
+  }
+}
+
+void Adaptive::disband() {
+  if (gang_) gang_->disband();
+}
+
+dsp::Streams Adaptive::streams() const {
+  const auto data = [](const Input* port) { return port ? port->data() : nullptr; };
+  return {in.data(),
+          truth().data(),
+          data(ports_.base),
+          data(ports_.upstream),
+          out.data,
+          error.data,
+          weights.data,
+          in.parts.front().width,
+          out.width,
+          weights.width,
+          freeze};
+}
+
+void Adaptive::run(std::size_t frames) {
+  if (!is_in_gang()) return advance(0, frames, true, true, crew_.get());
+  if (member_ == 0) {
+    for (const Adaptive* twin : twins_) gang_->streams[twin->member_] = twin->streams();
+    gang_->run(frames);
+    for (Adaptive* twin : twins_) twin->guard(0, gang_->reached, true, true);
+  }
+  if (gang_->reached < frames && gang_->diverged == member_) fail_at(gang_->reached);
+}
+
 void Adaptive::advance(std::size_t begin, std::size_t end, bool predicting, bool learning,
                        Crew* crew) {
-  const auto data = [](const Input* port) { return port ? port->data() : nullptr; };
-  const dsp::Streams streams{in.data(),
-                             truth().data(),
-                             data(ports_.base),
-                             data(ports_.upstream),
-                             out.data,
-                             error.data,
-                             weights.data,
-                             in.parts.front().width,
-                             out.width,
-                             weights.width,
-                             freeze};
+  const dsp::Streams block = streams();
   // When one group diverges, the others still complete the frames before that.
   std::size_t sound_end = end;
   for (const auto& group : model_) {
-    sound_end = group->run(streams, begin, sound_end, predicting, learning, crew);
+    sound_end = group->run(block, begin, sound_end, predicting, learning, crew);
   }
   guard(begin, sound_end, predicting, learning);
   if (sound_end < end) fail_at(sound_end);
@@ -123,24 +142,25 @@ void Adaptive::fail_at(std::size_t frame) {
 void Adaptive::retune() {
   const dsp::Training settings = training();
   for (const auto& group : model_) group->tune(settings);
+  if (gang_) gang_->tune(settings);
 }
 
 void Adaptive::state(Archive& archive) {
+  if (is_in_gang()) gang_->hand_back(member_);
   for (const auto& group : model_) {
     for (archive.lane = 0; archive.lane < group->count; ++archive.lane) {
       archive.part(std::to_string(group->first + archive.lane), *group);
     }
-    // Spare lanes would otherwise start afresh in the middle of the first channel's signal.
-    FromFirstLane copier;
-    for (copier.lane = group->count; copier.lane < group->lanes; ++copier.lane)
-      group->state(copier);
+    dsp::fill_spare_lanes(*group);
   }
+  if (is_in_gang()) gang_->take(member_);
   archive.lane = 0;
   archive.part("gap", guard_);
 }
 
 void Adaptive::report(Report& report) {
   if (report.detail == Report::Detail::figures) return;
+  if (is_in_gang()) gang_->hand_back(member_);
   dsp::Group& first = *model_.front();
   report.traces["weights"].resize(first.weight_count());
   first.write_weights(1, report.traces["weights"].data());

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "framework/learn/gang.hpp"
 #include "framework/learn/gap_guard.hpp"
-#include "framework/learn/model.hpp"
 #include "framework/node/node.hpp"
 
 namespace foreflow {
@@ -37,9 +37,12 @@ class Adaptive : public Phased<Adaptive> {
   [[nodiscard]] Demand demand() const final;
   void prepare() final;
   void use_threads(std::size_t count, bool insist) final;
+  [[nodiscard]] bool suits_gang() const override;
+  void form_gang(std::span<Node* const> twins) final;
+  void disband() final;
   void predict(std::size_t n) { advance(n, n + 1, true, false, nullptr); }
   void learn(std::size_t n) { advance(n, n + 1, false, true, nullptr); }
-  void run(std::size_t frames) final { advance(0, frames, true, true, crew_.get()); }
+  void run(std::size_t frames) final;
   void retune() final;
   void state(Archive& archive) final;
   void report(Report& report) override;
@@ -81,6 +84,8 @@ class Adaptive : public Phased<Adaptive> {
   Output out{this, "out", "The prediction.", [this] { return truth().width(); }};
 
  private:
+  [[nodiscard]] bool is_in_gang() const { return gang_ && gang_->is_active(); }
+  [[nodiscard]] dsp::Streams streams() const;
   void advance(std::size_t begin, std::size_t end, bool predicting, bool learning, Crew* crew);
   void guard(std::size_t begin, std::size_t end, bool predicting, bool learning);
   [[noreturn]] void fail_at(std::size_t frame);
@@ -103,6 +108,9 @@ class Adaptive : public Phased<Adaptive> {
   dsp::Model model_;
   dsp::GapGuard guard_;
   std::unique_ptr<Crew> crew_;
+  std::shared_ptr<dsp::Gang> gang_;
+  std::size_t member_ = 0;        ///< its place in the gang
+  std::vector<Adaptive*> twins_;  ///< if that is the first
 };
 
 }  // namespace foreflow

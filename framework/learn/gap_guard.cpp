@@ -54,13 +54,7 @@ void GapGuard::run(const double* truths, double* predictions, double* errors, st
   const std::size_t width = gaps_.size();
   const std::span<const double> samples(truths, frames * width);
   if (!limits_) return remember(samples);
-  std::size_t gaps = in_gaps_;
-  vectorised([&] {
-    std::size_t count = 0;
-    for (const double sample : samples) count += is_missing(sample) ? 1 : 0;
-    gaps += count;
-  });
-  if (gaps == 0) return remember(samples);
+  if (in_gaps_ + count_missing(samples) == 0) return remember(samples);
   for (std::size_t i = 0; i < samples.size(); i += width) {
     const bool limited = is_active();
     limit(predictions + i);

@@ -17,8 +17,10 @@ struct Frame {
   const Streams& streams;
   const double* inputs;  ///< every channel of `in`
   std::size_t place;     ///< of the kernel's first channel, in a stream as wide as the output
+  std::size_t first;     ///< of the kernel's channels
   std::size_t count;     ///< of the kernel's channels
   bool diverged = false;
+  std::size_t diverged_lane = 0;
 
   [[nodiscard]] HWY_INLINE Real target() const { return read(streams.target); }
   [[nodiscard]] HWY_INLINE Real base() const { return read(streams.base); }
@@ -26,10 +28,30 @@ struct Frame {
   [[nodiscard]] HWY_INLINE bool has_base() const { return streams.base != nullptr; }
   [[nodiscard]] HWY_INLINE bool frozen() const { return streams.frozen; }
 
+  /// Copies this frame of `in` over the last, except where it is missing. Lanes have inputs of
+  /// their own, which lie side by side.
+  HWY_INLINE void hold_inputs(std::span<Real> held) const {
+    std::size_t i = 0;
+    if constexpr (is_mono<Real>) {
+      for (; i + Pack::lanes <= held.size(); i += Pack::lanes) {
+        store(&held[i], select(known(load(inputs + i)), load(inputs + i), load(&held[i])));
+      }
+      for (; i < held.size(); ++i) held[i] = known(inputs[i]) ? inputs[i] : held[i];
+    } else {
+      for (; i < held.size(); ++i) {
+        const Pack input = load(inputs + (i * streams.output_width) + first, count);
+        held[i] = select(known(input), input, held[i]);
+      }
+    }
+  }
+
   /// Ends the run at this frame unless `condition` holds in every lane.
   template <class Mask>
   HWY_INLINE void require_sane(Mask condition) {
     diverged = !all(condition);
+    if constexpr (!is_mono<Real>) {
+      if (diverged) diverged_lane = hn::FindFirstTrue(Pack::Tag(), (!condition).bits);
+    }
   }
 
   HWY_INLINE void write(double* stream, Real value) const {
@@ -50,11 +72,6 @@ struct Frame {
   }
 };
 
-/// Copies a frame's values over those of the last, except where they are missing.
-HWY_INLINE void hold_missing(const double* frame, std::vector<double>& held) {
-  for (std::size_t i = 0; i < held.size(); ++i) held[i] = known(frame[i]) ? frame[i] : held[i];
-}
-
 /// A kernel has `Real predict(frame)`, `Real learn(frame)`, which returns the error,
 /// `state(archive)`, and either `trainer()` or else a span of `weights()`. One that can use a crew
 /// has `lockstep()`. What is marked cold here is compiled for size, which shortens the build.
@@ -72,7 +89,7 @@ class KernelGroup final : public Group {
                                  [[maybe_unused]] Crew* crew) override {
     const Streams streams = given;  // so that the compiler knows that no store changes them
     Frame<Real> frame{streams, streams.in + (begin * streams.input_width),
-                      (begin * streams.output_width) + first, count};
+                      (begin * streams.output_width) + first, first, count};
     if constexpr (divisible) {
       if (crew) kernel_.lockstep().begin_shift(*crew, end);
     }
@@ -98,6 +115,7 @@ class KernelGroup final : public Group {
     if constexpr (divisible) {
       if (crew) kernel_.lockstep().end_shift(*crew, n);
     }
+    diverged_lane = frame.diverged_lane;
     return n;
   }
 
@@ -120,20 +138,24 @@ class KernelGroup final : public Group {
     }
   }
 
-  HWY_NOINLINE void write_weights([[maybe_unused]] std::size_t channels, double* to) override {
-    if constexpr (trained) {
-      for (std::size_t i = 0, each = weight_count(); i < each; ++i) {
-        Real weight = kernel_.trainer().weight(i);
-        for (std::size_t c = 0; c < channels; ++c) to[(c * each) + i] = lane_of(weight, c);
-      }
-    } else {
-      std::ranges::copy(kernel_.weights(), to);
+  HWY_NOINLINE void write_weights(std::size_t channels, double* to) override {
+    for (std::size_t i = 0, each = weight_count(); i < each; ++i) {
+      Real weight = weight_at(i);
+      for (std::size_t c = 0; c < channels; ++c) to[(c * each) + i] = lane_of(weight, c);
     }
   }
 
  private:
   static constexpr bool trained = requires(Kernel kernel) { kernel.trainer(); };
   static constexpr bool divisible = requires(Kernel kernel) { kernel.lockstep(); };
+
+  HWY_INLINE Real weight_at(std::size_t i) {
+    if constexpr (trained) {
+      return kernel_.trainer().weight(i);
+    } else {
+      return kernel_.weights()[i];
+    }
+  }
 
   Kernel kernel_;
 };

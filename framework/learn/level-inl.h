@@ -112,6 +112,11 @@ class SilenceDetector {
     last_ = sample;
     return repeats_ > 3.0;
   }
+  /// The same, as if a missing sample had never come.
+  HWY_INLINE auto skipping_gaps(Real sample) {
+    repeats_ = repeats_ - select(known(sample), 0.0, 1.0);
+    return (*this)(select(known(sample), sample, last_));
+  }
 
   void state(Archive& archive) {
     transfer(archive, "last_sample", last_);

@@ -78,14 +78,24 @@ class Group {
   virtual void describe(std::map<std::string, std::vector<double>>& traces) = 0;
 
   std::size_t lanes;
-  std::size_t first = 0;         ///< of its channels
-  std::size_t count = 0;         ///< of its channels, which may leave lanes to spare
-  std::size_t first_weight = 0;  ///< its place in a frame of `Streams::weights`
+  std::size_t first = 0;          ///< of its channels
+  std::size_t count = 0;          ///< of its channels, which may leave lanes to spare
+  std::size_t first_weight = 0;   ///< its place in a frame of `Streams::weights`
+  std::size_t diverged_lane = 0;  ///< the first, if `run` ended early
 
  protected:
   explicit Group(std::size_t lanes) : lanes(lanes) {}
 };
 
 using Model = std::vector<std::unique_ptr<Group>>;
+
+/// Tells each group which of the channels are its own.
+void deal_channels(const Model& model, std::size_t channels);
+
+/// Between two groups that run the same algorithm, in lanes or not.
+void copy_state(Group& from, std::size_t from_lane, Group& to, std::size_t to_lane);
+
+/// Spare lanes repeat the first channel's signal, so they need its state too.
+void fill_spare_lanes(Group& group);
 
 }  // namespace foreflow::dsp

@@ -45,9 +45,10 @@ class Precision {
   explicit Precision(double error_memory)
       : rate_(1 / (1 + error_memory)), share_(error_memory > 0 ? 1 : 0) {}
 
-  HWY_INLINE Real operator()(Real target, Real error) {
-    smooth(power_, target * target, Real(1 / (1 + usual_level_memory)));
-    smooth(error_power_, error * error, Real(rate_));
+  /// `takes_part` is 0 in a lane that is to stay as it is.
+  HWY_INLINE Real operator()(Real target, Real error, Real takes_part = 1.0) {
+    smooth(power_, target * target, takes_part * (1 / (1 + usual_level_memory)));
+    smooth(error_power_, error * error, takes_part * rate_);
     // No error is expected to be more than 60 dB below the target.
     return 1.0 / mul_add(share_, error_power_, mul_add(1 + 1e-6 - share_, power_, least_power));
   }

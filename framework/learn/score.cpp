@@ -1,7 +1,11 @@
 #include "framework/learn/score.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include "framework/node/elementwise.hpp"
+#include "framework/simd/elementary.hpp"
 
 namespace foreflow::dsp {
 namespace {
@@ -18,9 +22,8 @@ double ratio_db(double signal, double error) {
 }  // namespace
 
 Score::Moments Score::Moments::operator+(const Moments& other) const {
-  if (other.count == 0) return *this;
   const double gap = other.mean - mean;
-  const double share = other.count / (count + other.count);
+  const double share = other.count / std::max(count + other.count, 1.0);
   return {count + other.count, mean + (gap * share),
           deviations + other.deviations + (gap * gap * count * share)};
 }
@@ -30,8 +33,8 @@ double Score::Moments::energy(Power power) const {
 }
 
 Score::Moments Score::Sums::moments(double count) const {
-  if (count == 0) return {};
-  return {count, origin + (sum / count), std::max(squares - (sum * sum / count), 0.0)};
+  const double mean = sum / std::max(count, 1.0);
+  return {count, origin + mean, std::max(squares - (sum * mean), 0.0)};
 }
 
 Score::Score(std::size_t channels, double rate, Power signal, Power error)
@@ -41,31 +44,70 @@ Score::Score(std::size_t channels, double rate, Power signal, Power error)
   if (frames >= least_segment_frames) bins_.resize(counted_bins + 1);
 }
 
-void Score::add(const double* targets, const double* estimates, std::size_t frames) {
-  const std::size_t width = channels_.size();
-  for (std::size_t begin = 0; begin < frames;) {
-    const std::size_t end = std::min(frames, begin + segment_frames_ - filled_);
-    for (std::size_t c = 0; c < width; ++c) {
-      Segment segment = channels_[c].segment;  // in registers
-      for (std::size_t i = (begin * width) + c; i < end * width; i += width) {
-        const double error = targets[i] - estimates[i];
-        if (std::isnan(error)) [[unlikely]] {
-          ++missing_;
-          continue;
-        }
-        if (segment.count == 0) [[unlikely]] {
-          segment = {0, {targets[i]}, {error}};
-        }
-        ++segment.count;
-        segment.target.add(targets[i]);
-        segment.error.add(error);
+/// Adds to one channel's segment, and calls `note(n, segment)` after each frame.
+template <class Note>
+void Score::extend(std::size_t channel, const double* targets, const double* estimates,
+                   std::size_t frames, Note note) {
+  Segment segment = channels_[channel].segment;  // in registers
+  const double before = segment.count;
+  for (std::size_t n = 0, i = channel, width = channels_.size(); n < frames; ++n, i += width) {
+    if (const double error = targets[i] - estimates[i]; !std::isnan(error)) [[likely]] {
+      if (segment.count == 0) [[unlikely]] {
+        segment = {0, {targets[i]}, {error}};
       }
-      channels_[c].segment = segment;
+      ++segment.count;
+      segment.target.add(targets[i]);
+      segment.error.add(error);
     }
-    filled_ += end - begin;
-    begin = end;
+    note(n, segment);
+  }
+  missing_ += static_cast<double>(frames) - (segment.count - before);
+  channels_[channel].segment = segment;
+}
+
+void Score::add(const double* targets, const double* estimates, std::size_t frames, double* gains) {
+  const std::size_t width = channels_.size();
+  for (std::size_t n = 0, count = 0; n < frames; n += count) {
+    count = std::min({frames - n, segment_frames_ - filled_, gains ? batch : frames});
+    if (gains) trace(targets + (n * width), estimates + (n * width), count, gains + n);
+    for (std::size_t c = 0; !gains && c < width; ++c) {
+      extend(c, targets + (n * width), estimates + (n * width), count, [](auto...) {});
+    }
+    filled_ += count;
     if (filled_ == segment_frames_) close_segment();
   }
+}
+
+/// The running sums are kept, so that the divisions and logarithms can go a vector at a time.
+void Score::trace(const double* targets, const double* estimates, std::size_t frames,
+                  double* gains) {
+  std::array<double, batch> noise;
+  std::array<std::array<double, batch>, 5> sums;
+  std::fill_n(gains, frames, 0);
+  std::fill_n(noise.begin(), frames, 0);
+  for (std::size_t c = 0; c < channels_.size(); ++c) {
+    extend(c, targets, estimates, frames, [&](std::size_t n, const Segment& now) {
+      sums[0][n] = now.count;
+      sums[1][n] = now.target.sum;
+      sums[2][n] = now.target.squares;
+      sums[3][n] = now.error.sum;
+      sums[4][n] = now.error.squares;
+    });
+    const auto add_energies = [&](Moments earlier, double origin, std::size_t row, Power power,
+                                  double* to) {
+      vectorised([&sums, frames, earlier, origin, row, power, to] {
+        for (std::size_t n = 0; n < frames; ++n) {
+          const Sums segment{origin, sums[row][n], sums[row + 1][n]};
+          to[n] += (earlier + segment.moments(sums[0][n])).energy(power);
+        }
+      });
+    };
+    const auto& [segment, target, error] = channels_[c];
+    add_energies(target, segment.target.origin, 1, signal_, gains);
+    add_energies(error, segment.error.origin, 3, error_, noise.data());
+  }
+  for (std::size_t n = 0; n < frames; ++n) gains[n] /= noise[n];
+  to_decibels({gains, frames});
 }
 
 void Score::close_segment() {

@@ -16,7 +16,9 @@ class Score {
   Score(std::size_t channels, double rate, Power signal, Power error);
 
   /// Frames with their channels side by side. A pair with a missing value is only counted.
-  void add(const double* targets, const double* estimates, std::size_t frames);
+  /// `gains`, unless null, takes what `gain_db` would be after each frame.
+  void add(const double* targets, const double* estimates, std::size_t frames,
+           double* gains = nullptr);
 
   [[nodiscard]] double gain_db() const;
   [[nodiscard]] double segmental_gain_db() const;
@@ -64,6 +66,12 @@ class Score {
     double total_db = 0;
   };
 
+  static constexpr std::size_t batch = 128;  // frames
+
+  template <class Note>
+  void extend(std::size_t channel, const double* targets, const double* estimates,
+              std::size_t frames, Note note);
+  void trace(const double* targets, const double* estimates, std::size_t frames, double* gains);
   void close_segment();
   void record_segment(double power, double gain_db);
 

@@ -69,7 +69,8 @@ class Weights {
 
 /// The three rules by which every model learns. For a linear filter they are LMS (Widrow and Hoff,
 /// 1960), NLMS (Nagumo and Noda, 1967) and RLS.
-template <class Real, std::size_t Pitch = 0, std::size_t Rows = 1>
+template <class Real, std::size_t Pitch = 0, std::size_t Rows = 1,
+          class Matrix = UsualMatrix<Real, Pitch, Rows>>
 class Trainer : public Weights<Real, Pitch, Rows> {
   using Base = Weights<Real, Pitch, Rows>;
   static constexpr std::size_t Fixed = Base::fixed_size;
@@ -81,11 +82,12 @@ class Trainer : public Weights<Real, Pitch, Rows> {
         change_(layout.size()) {}
 
   /// Learns from the terms of one frame. Forgetting and leakage are in proportion to `excitation`,
-  /// which is 1 as a rule, and 0 when there is nothing to learn from.
-  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation) {
+  /// which is 1 as a rule, and 0 when there is nothing to learn from. A lane that skips the frame
+  /// has 0 for that, for its terms' weights and for `takes_part`.
+  HWY_INLINE void learn(std::span<const Term<Real>> terms, Real excitation, Real takes_part = 1.0) {
     const Training& training = this->training_;
     this->leak(excitation);
-    if (training.rule == Rule::gauss_newton) return gauss_newton(terms, excitation);
+    if (training.rule == Rule::gauss_newton) return gauss_newton(terms, excitation, takes_part);
     const std::size_t size = this->size();
     const Real step = this->gradient_step([&]() FOREFLOW_INLINED {
       Real energy = 0.0;
@@ -117,15 +119,16 @@ class Trainer : public Weights<Real, Pitch, Rows> {
  private:
   /// Takes the terms one at a time. Each error is first reduced by what the change so far explains,
   /// which makes the sum equal to the inverse of the new R times the whole gradient.
-  HWY_INLINE void gauss_newton(std::span<const Term<Real>> terms, Real excitation) {
+  HWY_INLINE void gauss_newton(std::span<const Term<Real>> terms, Real excitation,
+                               Real takes_part) {
     const std::size_t size = this->size();
-    covariance_.forget(mul_add(excitation, this->growth_, 1.0));
+    covariance_.forget(mul_add(excitation, this->growth_, 1.0), takes_part);
     if (this->training_.drift > 0) covariance_.drift(excitation * this->training_.drift);
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const Term<Real>& term = terms[i];
       const Real error =
           i == 0 ? term.error : term.error - dot(term.gradient, change_.data(), this->layout());
-      const Real amount = covariance_.observe(term.gradient, term.weight) * error;
+      const Real amount = covariance_.observe(term.gradient, term.weight, takes_part) * error;
       add_scaled(this->weights(), amount, covariance_.direction(), size);
       if (i + 1 == terms.size()) break;
       if (i == 0) {
@@ -136,7 +139,7 @@ class Trainer : public Weights<Real, Pitch, Rows> {
     }
   }
 
-  Covariance<Real, Pitch, Rows> covariance_;
+  Covariance<Real, Pitch, Rows, Matrix> covariance_;
   Buffer<Real, Fixed> change_;
 };
 

@@ -41,6 +41,12 @@ class Node : public Traceable {
   virtual void prepare() {}
   /// `insist` is false when the node may drop back to one thread if more do not pay.
   virtual void use_threads(std::size_t /*count*/, bool /*insist*/) {}
+  /// Whether this node, in several channels' copies of a subgraph, is faster computed as one.
+  [[nodiscard]] virtual bool suits_gang() const { return false; }
+  /// Lets it do that for such `twins`, of which it is the first. Each is then run, in that order.
+  virtual void form_gang(std::span<Node* const> /*twins*/) {}
+  /// They are to be treated differently, or wired anew.
+  virtual void disband() {}
   /// The graph has been accepted. Only from here on may a node change the outside world.
   virtual void start() {}
   /// Both phases of a whole block. Must not allocate.

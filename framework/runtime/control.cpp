@@ -28,6 +28,8 @@ std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
     if (!vertex.is_internal() && is_under(vertex.name(), name)) nodes.push_back(vertex.node.get());
   }
   if (nodes.empty()) nodes.push_back(graph.vertex(name).node.get());  // refuses, with advice
+  // One channel's copy is about to differ from the others.
+  if (name.find('[') != std::string_view::npos) std::ranges::for_each(nodes, &Node::disband);
   return nodes;
 }
 

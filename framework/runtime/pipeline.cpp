@@ -53,6 +53,14 @@ Pipeline::Pipeline(const Graph& graph, const Plan& plan, const Environment& envi
   }
   for (std::size_t v = 0; v < graph.vertices.size(); ++v) {
     graph.vertices[v].node->use_threads(plan.threads_of[v], plan.insist);
+    graph.vertices[v].node->disband();
+  }
+  for (const Unit& unit : graph.units) {
+    if (!unit.is_gang()) continue;
+    std::vector<Node*> twins;
+    twins.reserve(unit.vertices.size());
+    for (const std::size_t v : unit.vertices) twins.push_back(graph.vertices[v].node.get());
+    twins.front()->form_gang(twins);
   }
 }
 

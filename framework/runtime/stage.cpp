@@ -11,12 +11,15 @@ Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, b
     : graph_(graph), faults_(faults), damage_(graph, faults), timed_(timed), observer_(observer) {
   for (std::size_t u = first_unit; u < end_unit; ++u) {
     const Unit& unit = graph.units[u];
-    Node* node = graph.vertices[unit.vertices.front()].node.get();
-    if (node->role() == Role::source) {
+    if (graph.vertices[unit.vertices.front()].node->role() == Role::source) {
       sources_.push_back(u);
       continue;
     }
-    Task& task = tasks_.emplace_back(Task{unit.schedule.empty() ? node : nullptr, {}, u});
+    if (unit.schedule.empty()) {
+      for (const std::size_t v : unit.vertices) tasks_.push_back({graph.vertices[v].node.get(), {}, u});
+      continue;
+    }
+    Task& task = tasks_.emplace_back(Task{nullptr, {}, u});
     for (const Unit::Action& action : unit.schedule) {
       Node* member = graph.vertices[action.vertex].node.get();
       if (const Node::Step step = member->step(action.phase)) task.loop.push_back({step, member});
@@ -66,7 +69,8 @@ void Stage::run_timed(const Batch& batch) {
   for (Task& task : tasks_) {
     run(task, batch);
     task.spent += clock.lap();
-    show(task.unit);
+    // A gang has a task for each member, and is shown once all have run.
+    if (&task == &tasks_.back() || (&task)[1].unit != task.unit) show(task.unit);
   }
 }
 

@@ -103,19 +103,6 @@ HWY_INLINE void store(double* to, Pack pack, std::size_t count) {
   }
 }
 
-/// Sets an element that is 0, by a store of its whole pack, which a following load need not wait
-/// for.
-template <class Real>
-HWY_INLINE void set_element(Real* array, std::size_t i, Real value) {
-  if constexpr (is_mono<Real>) {
-    double* pack = array + (i / Pack::lanes * Pack::lanes);
-    static constexpr std::array<double, 15> lone{0, 0, 0, 0, 0, 0, 0, 1};
-    store(pack, mul_add(load(&lone[7 - (i % Pack::lanes)]), value, load(pack)));
-  } else {
-    array[i] = value;
-  }
-}
-
 /// to += factor * from
 template <class Real>
 HWY_INLINE void add_scaled(Real* to, Pack factor, const Real* from, std::size_t size) {

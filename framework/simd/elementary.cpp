@@ -4,6 +4,9 @@
 #define HWY_TARGET_INCLUDE "framework/simd/elementary.cpp"
 #include <hwy/foreach_target.h>
 
+// After foreach_target.h, which it needs.
+#include <hwy/contrib/math/math-inl.h>
+
 #include "framework/simd/array-inl.h"
 #include "framework/simd/elementary-inl.h"
 
@@ -20,6 +23,15 @@ void sin_cos_of(std::span<const double> angles, double* sines, double* cosines) 
   }
 }
 
+void decibels_of(std::span<double> ratios) {
+  for (std::size_t i = 0; i < ratios.size(); i += Pack::lanes) {
+    const std::size_t count = std::min(Pack::lanes, ratios.size() - i);
+    const Pack ratio = load(&ratios[i], count);
+    const Pack level = 10.0 * Pack(hn::Log10(Pack::Tag(), ratio.raw));
+    store(&ratios[i], select(ratio > 0.0 && ratio < HUGE_VAL, level, NAN), count);
+  }
+}
+
 }  // namespace
 }  // namespace foreflow::dsp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -28,6 +40,11 @@ HWY_AFTER_NAMESPACE();
 namespace foreflow::dsp {
 
 HWY_EXPORT(sin_cos_of);
+HWY_EXPORT(decibels_of);
+
+void to_decibels(std::span<double> ratios) {
+  HWY_DYNAMIC_DISPATCH(decibels_of)(ratios);
+}
 
 void sines_and_cosines(std::span<const double> angles, double* sines, double* cosines) {
   HWY_DYNAMIC_DISPATCH(sin_cos_of)(angles, sines, cosines);

@@ -17,7 +17,8 @@ class History {
   explicit History(std::size_t length)
       : length_(length),
         span_(padded<Real>(length) + granule<Real>),
-        start_(std::max<std::size_t>(span_, 256)),  // pushes between two moves of the samples
+        start_(std::max<std::size_t>(
+            span_, 32 * granule<Real>)),  // pushes between two moves of the samples
         newest_(start_),
         samples_(start_ + span_) {}
 

@@ -12,7 +12,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 
 /// out = factors * matrix. `factors` has `depth` elements in each row, one for each row of
 /// `matrix`. Each row of `matrix` and of `out` is an array with the layout `Row`. `Square` says
-/// that the factors have that layout too.
+/// that the factors have that layout too, and are of one channel.
 ///
 /// Each element is summed from the first factor to the last. But a lone row has too few sums to
 /// keep the multipliers busy, so from an octet of factors on, they are dealt to two sums in turn
@@ -82,19 +82,13 @@ struct Product {
   /// Calls `add(j, sum)` for each factor j, with the sum that it is dealt to.
   template <class Sum, std::size_t Ways, class Add>
   HWY_INLINE void in_turn(std::array<Sum, Ways>& sums, const Add& add) const {
-    // Factors in lanes are dealt as if they had padding. Otherwise, odd ones go to the first sum.
-    constexpr bool as_padded = Square && !is_mono<Real>;
-    const std::size_t run = as_padded ? std::size_t{layout.pitch} : depth;
     std::size_t j = 0;
-    for (std::size_t runs = as_padded ? std::size_t{layout.rows} : 1; runs > 0; --runs) {
-      for (std::size_t round = 0; round < run / Ways; ++round) {
-        FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) add(j++, sums[w]);
-      }
-      if constexpr (as_padded || !Square) {
-        FOREFLOW_UNROLL for (std::size_t w = 0; w + 1 < Ways; ++w) {
-          if (w < run % Ways) add(j++, sums[as_padded ? w : 0]);
-        }
-      }
+    for (std::size_t round = 0; round < depth / Ways; ++round) {
+      FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) add(j++, sums[w]);
+    }
+    // Odd ones go to the first sum.
+    FOREFLOW_UNROLL for (std::size_t w = 0; w + 1 < Ways; ++w) {
+      if (!Square && w < depth % Ways) add(j++, sums[0]);
     }
   }
 

@@ -33,6 +33,23 @@ HWY_INLINE double add_halves(Tag /*tag*/, hn::Vec<Tag> vector) {
   return hn::GetLane(vector);
 }
 
+/// Each lane sums the next `Length` numbers, neighbours first.
+template <std::size_t Length>
+HWY_INLINE Pack sums_of_runs(const double* from) {
+  if constexpr (Length == 1) {
+    return load(from);
+  } else {
+    const Pack low = sums_of_runs<Length / 2>(from);
+    const Pack high = sums_of_runs<Length / 2>(from + (Pack::lanes * Length / 2));
+#if HWY_TARGET == HWY_SCALAR
+    return low + high;
+#else
+    return hn::Add(hn::ConcatEven(Pack::Tag(), high.raw, low.raw),
+                   hn::ConcatOdd(Pack::Tag(), high.raw, low.raw));
+#endif
+  }
+}
+
 /// `Count` sums that are taken in the same pass.
 template <std::size_t Count>
 using Sums = std::array<Pack, Count>;
@@ -98,12 +115,12 @@ HWY_INLINE std::array<double, Count> sum_along(std::size_t size, Add add) {
   return totals;
 }
 
-/// Steps 1 and 2 in lanes, where the registers could not hold all eight partial sums. With one way,
-/// the array must be too short to be dealt.
+/// Steps 1 and 2 in lanes, where the registers could not hold all eight partial sums. `Ways` is 0
+/// for an array that is too short to be dealt.
 template <std::size_t Count, std::size_t Ways, std::size_t K, std::size_t Pitch, std::size_t Rows,
           class Add>
 HWY_INLINE Sums<Count> partial_sum(Layout<Pack, Pitch, Rows> layout, const Add& add) {
-  std::array<Sums<Count>, Ways> sets;
+  std::array<Sums<Count>, std::max<std::size_t>(Ways, 1)> sets;
   std::size_t place = 0;
   std::size_t row_end = layout.pitch;
   const auto take = [&](Sums<Count>& set, bool whole) FOREFLOW_INLINED {
@@ -114,7 +131,7 @@ HWY_INLINE Sums<Count> partial_sum(Layout<Pack, Pitch, Rows> layout, const Add& 
       row_end = std::min(row_end + layout.pitch, layout.size());
     }
   };
-  if constexpr (Ways > 1) {
+  if constexpr (Ways > 0) {
     for (std::size_t groups = layout.octets() / Ways; groups > 0; --groups) {
       FOREFLOW_UNROLL for (std::size_t w = 0; w < Ways; ++w) {
         take(sets[w], Rows == 1 && w + 1 < Ways);
@@ -149,14 +166,14 @@ FOREFLOW_APART void sum_across_apart(Where layout, const Add& add, Sums<Count>& 
 }
 
 /// The totals of `add(i, sums, last)` over the packs of an array. `last` says that pack i is in the
-/// last octet of an array of doubles. `Ways` is 2 or 4, or for one channel also 1.
+/// last octet of an array of doubles. `Ways` is 1, 2 or 4.
 template <std::size_t Count, std::size_t Ways, class Real, std::size_t Pitch, std::size_t Rows,
           class Add>
 HWY_INLINE std::array<Real, Count> accumulate(Layout<Real, Pitch, Rows> layout, Add add) {
   if constexpr (is_mono<Real>) {
     return sum_along<Count, Ways>(layout.size(), add);
   } else {
-    if (layout.octets() < octets_worth_dealing) return sum_across<Count, 1>(layout, add);
+    if (layout.octets() < octets_worth_dealing) return sum_across<Count, 0>(layout, add);
     if constexpr (Pitch * Rows != 0) return sum_across<Count, Ways>(layout, add);
     Sums<Count> totals;
     sum_across_apart<Count, Ways>(layout, Add(add), totals);

@@ -14,8 +14,8 @@ namespace foreflow {
 ///     size(), input_sizes(), result_size()
 ///     begin(i, inputs)             all that does not need the next link's result
 ///     complete(i, inputs, next)    makes `result(i)`; `next` is null for the last link
-///     forward(inputs)              both, for every link
 ///     finish(i)                    the rest of the frame, which needs no inputs
+///     forward(inputs)              all three, for every link
 ///
 /// Inputs and results cross between cores as bulk copies into mailboxes, so that no thread reads
 /// what another is working on.
@@ -66,10 +66,9 @@ class Lockstep {
 
   /// Ends the frame. The crew starts on the next one's inputs meanwhile.
   [[gnu::always_inline]] void finish(const Inputs& next) {
-    if (crew_ && --frames_left_ > 0) [[unlikely]] {
-      post(next);
+    if (crew_) [[unlikely]] {
+      finish_leading(next);
     }
-    for (std::size_t i = own_; i-- > 0;) chain_.finish(i);
   }
 
  private:
@@ -90,6 +89,11 @@ class Lockstep {
   [[gnu::noinline]] void lead(Inputs inputs) {
     if (!posted_) post(inputs);
     advance(0, 0, own_, inputs);
+  }
+
+  [[gnu::noinline]] void finish_leading(Inputs next) {
+    if (--frames_left_ > 0) post(next);
+    for (std::size_t i = own_; i-- > 0;) chain_.finish(i);
   }
 
   void serve(std::size_t member) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framework/learn/scaling.hpp"
+#include "framework/node/elementwise.hpp"
 #include "nodes/cern/expander_model.hpp"
 
 namespace foreflow {
@@ -60,7 +61,9 @@ class Expander : public Phased<Expander> {
     const std::size_t width = in[0].size();
     while (n < end) {
       const std::span<const double> batch(in[n].data(), std::min(batch_, end - n) * width);
-      const std::size_t whole = (std::ranges::find_if(batch, is_missing) - batch.begin()) / width;
+      const auto gap =
+          count_missing(batch) > 0 ? std::ranges::find_if(batch, is_missing) : batch.end();
+      const std::size_t whole = (gap - batch.begin()) / width;
       if (whole == 0) {
         std::ranges::fill(out[n++], missing);
         continue;

@@ -29,27 +29,28 @@ class Fenn final : public Expander {
   static void write_terms(std::span<const double> x, const double* sines, const double* cosines,
                           double* term) {
     *term++ = 1;
-    term = std::ranges::copy(x, term).out;
+    double* harmonics = term + x.size();
+    double* products = harmonics + (6 * x.size());
     for (std::size_t i = 0; i < x.size(); ++i) {
+      const double input = *term++ = x[i];
       const double sine = sines[i];
       const double cosine = cosines[i];
-      term[0] = sine;
-      term[1] = cosine;
-      for (std::size_t k = 2; k < 6; k += 2) {
-        term[k] = (term[k - 2] * cosine) + (term[k - 1] * sine);
-        term[k + 1] = (term[k - 1] * cosine) - (term[k - 2] * sine);
+      std::pair wave{sine, cosine};
+#pragma GCC unroll 3
+      for (int k = 1; k <= 3; ++k) {
+        *harmonics++ = wave.first;
+        *harmonics++ = wave.second;
+        wave = {(wave.first * cosine) + (wave.second * sine),
+                (wave.second * cosine) - (wave.first * sine)};
       }
-      term += 6;
-    }
-    for (std::size_t i = 0; i < x.size(); ++i) {
       for (std::size_t j = 0; j < x.size(); ++j) {
         if (j == i) continue;
-        *term++ = x[i] * sines[j];
-        *term++ = x[i] * cosines[j];
+        *products++ = input * sines[j];
+        *products++ = input * cosines[j];
       }
     }
     for (std::size_t i = 0; i < x.size(); ++i) {
-      for (std::size_t j = i + 1; j < x.size(); ++j) *term++ = x[i] * x[j];
+      for (std::size_t j = i + 1; j < x.size(); ++j) *products++ = x[i] * x[j];
     }
   }
 

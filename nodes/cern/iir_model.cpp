@@ -8,6 +8,7 @@
 #include "framework/learn/level-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
+#include "framework/simd/tiled-inl.h"
 #include "nodes/cern/poles.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,6 +21,7 @@ namespace {
 ///
 ///     X(n) = [y(n-1), ..., y(n-M), features]      y(n) = theta . X(n)
 ///     h(n) = X(n) + a_1 h(n-1) + ... + a_M h(n-M)     for the feedback part a of theta
+template <class Matrix>
 class IirCombiner {
  public:
   IirCombiner(const CombinerShape& shape, std::size_t feedback, const Training& training)
@@ -37,12 +39,12 @@ class IirCombiner {
     }
   }
 
-  Trainer<double>& trainer() { return trainer_; }
+  auto& trainer() { return trainer_; }
 
-  double predict(Frame<double>& frame) {
+  HWY_INLINE double predict(Frame<double>& frame) {
     double* regressors = regressors_.data();
     double* features = regressors + feedback_;
-    hold_missing(frame.inputs, features_);
+    frame.hold_inputs(features_);
     std::ranges::copy(features_, features);
     for (Raw& raw : raw_) raw.level.update(features[raw.index]);
     power_ = power();
@@ -68,7 +70,7 @@ class IirCombiner {
     return prediction_;
   }
 
-  double learn(const Frame<double>& frame) {
+  HWY_INLINE double learn(const Frame<double>& frame) {
     const double truth = frame.target();
     outputs_.push(prediction_);
     if (!known(truth)) {
@@ -126,7 +128,7 @@ class IirCombiner {
 
   bool scaled_;
   std::size_t feedback_;
-  Trainer<double> trainer_;
+  Trainer<double, 0, 1, Matrix> trainer_;
   History<double> outputs_;
   Level<double> level_;
   SilenceDetector<double> silence_;
@@ -144,10 +146,16 @@ class IirCombiner {
 };
 
 Model iir_combiner(Channels channels, const CombinerShape& shape, const Training& training) {
+  constexpr std::size_t most_untiled = 32;  // weights; tiles pay from about here
   Model model;
-  for (std::size_t c = 0; c < channels.count; ++c) {
-    model.emplace_back(
-        std::make_unique<KernelGroup<double, IirCombiner>>(shape, shape.feedback[c], training));
+  for (const std::size_t feedback : std::span(shape.feedback).first(channels.count)) {
+    if (feedback + shape.normalised.size() <= most_untiled) {
+      model.push_back(std::make_unique<KernelGroup<double, IirCombiner<Symmetric<>>>>(
+          shape, feedback, training));
+    } else {
+      model.push_back(
+          std::make_unique<KernelGroup<double, IirCombiner<Tiled>>>(shape, feedback, training));
+    }
   }
   return model;
 }

@@ -16,6 +16,7 @@ namespace {
 
 /// With a sharpness of 1, this is the weighting of Bates and Granger, "The Combination of
 /// Forecasts", 1969.
+template <class Real>
 class Mix {
  public:
   explicit Mix(const MixShape& shape)
@@ -25,81 +26,84 @@ class Mix {
         predictions_(shape.predictions),
         error_powers_(shape.predictions, least_power) {}
 
-  [[nodiscard]] std::span<const double> weights() const { return shares_; }
+  [[nodiscard]] std::span<const Real> weights() const { return shares_; }
 
-  double predict(const Frame<double>& frame) {
-    hold_missing(frame.inputs, predictions_);
-    double offset = 0;
+  HWY_INLINE Real predict(const Frame<Real>& frame) {
+    frame.hold_inputs(predictions_);
+    Real offset = 0.0;
     for (std::size_t i = 1; i < predictions_.size(); ++i) {
       offset = mul_add(shares_[i], predictions_[i] - predictions_[0], offset);
     }
     return prediction_ = residual_.base(predictions_[0]) + offset;
   }
 
-  double learn(const Frame<double>& frame) {
-    const double truth = frame.target();
-    const double residual = residual_(truth);
-    if (known(truth) && !frame.frozen()) reweigh(residual);
+  HWY_INLINE Real learn(const Frame<Real>& frame) {
+    const Real truth = frame.target();
+    const Real residual = residual_(truth);
+    if (const auto present = known(truth); any(present) && !frame.frozen()) {
+      reweigh(select(present, residual, 0.0), select(present, rate_, 0.0));
+    }
     return truth - prediction_;
   }
 
   void state(Archive& archive) {
-    archive("weights", shares_);
-    archive("predictions", predictions_);
-    archive("error_powers", error_powers_);
+    transfer(archive, "weights", shares_.data(), shares_.size());
+    transfer(archive, "predictions", predictions_.data(), predictions_.size());
+    transfer(archive, "error_powers", error_powers_.data(), error_powers_.size());
     residual_.state(archive);
   }
 
  private:
-  void reweigh(double residual) {
+  HWY_INLINE void reweigh(Real residual, Real rate) {
     const std::size_t count = predictions_.size();
-    double least = HUGE_VAL;
+    Real least = HUGE_VAL;
     for (std::size_t i = 0; i < count; ++i) {
-      const double error = residual - (predictions_[i] - predictions_[0]);
-      smooth(error_powers_[i], mul_add(error, error, least_power), rate_);
+      const Real error = residual - (predictions_[i] - predictions_[0]);
+      smooth(error_powers_[i], mul_add(error, error, least_power), rate);
       least = min(least, error_powers_[i]);
     }
-    double sum = 0;
+    Real sum = 0.0;
     for (std::size_t i = 0; i < count; ++i) {
-      sum += shares_[i] = raised(least / error_powers_[i], sharpness_);
+      shares_[i] = raised(least / error_powers_[i], sharpness_);
+      sum = sum + shares_[i];
     }
-    const double inverse = 1 / sum;
-    for (double& share : shares_) share *= inverse;
+    const Real inverse = 1.0 / sum;
+    for (Real& share : shares_) share = share * inverse;
   }
 
-  static double raised(double base, std::size_t exponent) {
-    double result = 1;
-    for (; exponent > 0; exponent /= 2, base *= base) {
-      if (exponent % 2 != 0) result *= base;
+  HWY_INLINE static Real raised(Real base, std::size_t exponent) {
+    Real result = 1.0;
+    for (; exponent > 0; exponent /= 2, base = base * base) {
+      if (exponent % 2 != 0) result = result * base;
     }
     return result;
   }
 
-  std::vector<double> shares_;
+  Array<Real> shares_;
   double rate_;
   std::size_t sharpness_;
-  std::vector<double> predictions_;
-  std::vector<double> error_powers_;
-  Residual<double> residual_;
-  double prediction_ = 0;
+  Array<Real> predictions_;
+  Array<Real> error_powers_;
+  Residual<Real> residual_;
+  Real prediction_ = 0.0;
 };
 
 /// A Kalman filter's regression of the first prediction's error on how the others differ from it,
 /// and on the last two errors of some.
-template <std::size_t Fixed>
+template <class Real, std::size_t Fixed>
 class Stack {
  public:
   Stack(const StackShape& shape, const Training& training)
-      : trainer_(Layout<double, Fixed>(shape.regressors()), training),
+      : trainer_(Layout<Real, Fixed>(shape.regressors()), training),
         recalled_(shape.recalled),
         predictions_(shape.predictions),
         regressors_(trainer_.size()),
         precision_(shape.error_memory) {}
 
-  Trainer<double, Fixed>& trainer() { return trainer_; }
+  Trainer<Real, Fixed>& trainer() { return trainer_; }
 
-  HWY_INLINE double predict(Frame<double>& frame) {
-    hold_missing(frame.inputs, predictions_);
+  HWY_INLINE Real predict(Frame<Real>& frame) {
+    frame.hold_inputs(predictions_);
     for (std::size_t i = 1; i < predictions_.size(); ++i) {
       regressors_[i - 1] = predictions_[i] - predictions_[0];
     }
@@ -108,26 +112,28 @@ class Stack {
     return residual_.base(predictions_[0]) + correction_;
   }
 
-  HWY_INLINE double learn(const Frame<double>& frame) {
-    const double truth = frame.target();
-    const double target = residual_(truth);
-    if (known(truth)) {
-      const Term<double> term{regressors_.data(), target - correction_,
-                              precision_(target, target - correction_)};
-      const double excitation = silence_(truth) ? 0 : 1;
-      if (!frame.frozen()) trainer_.learn({&term, 1}, excitation);
+  HWY_INLINE Real learn(const Frame<Real>& frame) {
+    const Real truth = frame.target();
+    const auto present = known(truth);
+    const Real target = select(present, residual_(truth), 0.0);
+    if (any(present)) {
+      const Real takes_part = select(present, 1.0, 0.0);
+      const Term<Real> term{regressors_.data(), target - correction_,
+                            takes_part * precision_(target, target - correction_, takes_part)};
+      const Real excitation = select(silence_.skipping_gaps(truth), 0.0, takes_part);
+      if (!frame.frozen()) trainer_.learn({&term, 1}, excitation, takes_part);
     }
-    double* errors = regressors_.data() + predictions_.size() - 1;
+    Real* errors = regressors_.data() + predictions_.size() - 1;
     for (std::size_t i = 0; i < recalled_; ++i, errors += 2) {
       errors[1] = errors[0];
-      errors[0] = known(truth) ? target - (predictions_[i] - predictions_[0]) : 0;
+      errors[0] = select(present, target - (predictions_[i] - predictions_[0]), 0.0);
     }
     return truth - (predictions_[0] + correction_);
   }
 
   void state(Archive& archive) {
     trainer_.state(archive);
-    archive("predictions", predictions_);
+    transfer(archive, "predictions", predictions_.data(), predictions_.size());
     transfer(archive, "errors", regressors_.data() + predictions_.size() - 1, 2 * recalled_);
     residual_.state(archive);
     precision_.state(archive);
@@ -135,25 +141,29 @@ class Stack {
   }
 
  private:
-  Trainer<double, Fixed> trainer_;
-  SilenceDetector<double> silence_;
+  Trainer<Real, Fixed> trainer_;
+  SilenceDetector<Real> silence_;
   std::size_t recalled_;
-  std::vector<double> predictions_;
-  Array<double> regressors_;
-  Residual<double> residual_;
-  Precision<double> precision_;
-  double correction_ = 0;
+  Array<Real> predictions_;
+  Array<Real> regressors_;
+  Residual<Real> residual_;
+  Precision<Real> precision_;
+  Real correction_ = 0.0;
 };
 
-Model mix(const MixShape& shape) {
-  return make_model<double, Mix>({}, shape);
+Model mix(Channels channels, const MixShape& shape) {
+  const auto make = [&]<class Real>(Variant<Real, 0>) {
+    return make_model<Real, Mix<Real>>(channels, shape);
+  };
+  return in_lanes(channels) ? with_size<Pack>(0, make) : with_size<double>(0, make);
 }
 
-Model stack(const StackShape& shape, const Training& training) {
-  return with_size<double, 8, 16>(padded<double>(shape.regressors()),
-                                  [&]<std::size_t Fixed>(Variant<double, Fixed>) {
-                                    return make_model<double, Stack<Fixed>>({}, shape, training);
-                                  });
+Model stack(Channels channels, const StackShape& shape, const Training& training) {
+  const auto make = [&]<class Real, std::size_t Fixed>(Variant<Real, Fixed>) {
+    return make_model<Real, Stack<Real, Fixed>>(channels, shape, training);
+  };
+  return in_lanes(channels) ? with_size<Pack>(0, make)
+                            : with_size<double, 8, 16>(padded<double>(shape.regressors()), make);
 }
 
 }  // namespace
@@ -165,14 +175,14 @@ namespace foreflow::dsp {
 
 HWY_EXPORT(mix);
 
-Model make_mix(const MixShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(mix)(shape);
+Model make_mix(Channels channels, const MixShape& shape) {
+  return HWY_DYNAMIC_DISPATCH(mix)(channels, shape);
 }
 
 HWY_EXPORT(stack);
 
-Model make_stack(const StackShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(stack)(shape, training);
+Model make_stack(Channels channels, const StackShape& shape, const Training& training) {
+  return HWY_DYNAMIC_DISPATCH(stack)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

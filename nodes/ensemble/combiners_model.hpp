@@ -12,7 +12,7 @@ struct MixShape {
   std::size_t sharpness;
 };
 
-Model make_mix(const MixShape& shape);
+Model make_mix(Channels channels, const MixShape& shape);
 
 /// Corrects the first prediction.
 struct StackShape {
@@ -23,6 +23,6 @@ struct StackShape {
   [[nodiscard]] std::size_t regressors() const { return predictions - 1 + (2 * recalled); }
 };
 
-Model make_stack(const StackShape& shape, const Training& training);
+Model make_stack(Channels channels, const StackShape& shape, const Training& training);
 
 }  // namespace foreflow::dsp

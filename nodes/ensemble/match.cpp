@@ -35,6 +35,8 @@ class Match final : public Adaptive {
             .keyed_on_signal = *key == "signal"};
   }
 
+  /// Beyond this, the past of eight channels is too far out of the nearest cache.
+  [[nodiscard]] bool suits_lanes() const override { return shape().lags() <= 256; }
   [[nodiscard]] std::size_t weight_count() const override { return shape().lags() * in.width(); }
   dsp::Model make_model(dsp::Channels channels) override {
     return dsp::make_match(channels, shape());

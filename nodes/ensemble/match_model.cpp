@@ -28,46 +28,47 @@ constexpr double usual_lags = 216;
 constexpr double recency = 0.06;
 
 /// A signal with its dynamic range halved in dB, and its past on a finer grid.
+template <class Real>
 class Track {
  public:
   Track(double level_memory, std::size_t length) : rate_(1 / (1 + level_memory)), past(length) {}
 
   /// Extends `past` by the value that `kernel` interpolates, and returns it.
-  HWY_INLINE double interpolate(const double* kernel) {
-    const double value = dot(kernel, recent_.data(), Layout<double, sinc_taps>(sinc_taps));
+  HWY_INLINE Real interpolate(const Real* kernel) {
+    const Real value = dot(kernel, recent_.data(), Layout<Real, sinc_taps>(sinc_taps));
     past.push(value);
     return value;
   }
 
-  HWY_INLINE void push(double sample) {
-    smooth(power_, sample * sample, rate_);
+  HWY_INLINE void push(Real sample) {
+    smooth(power_, sample * sample, Real(rate_));
     level = sqrt(sqrt(power_ + least_power));
     newest = sample / level;
     recent_.push(newest);
   }
 
   void state(Archive& archive) {
-    archive("power", power_);
-    archive("level", level);
-    archive("newest", newest);
+    transfer(archive, "power", power_);
+    transfer(archive, "level", level);
+    transfer(archive, "newest", newest);
     recent_.state(archive, "recent");
     past.state(archive, "past");
   }
 
  private:
   double rate_;
-  double power_ = 0;
-  History<double> recent_{sinc_taps};
+  Real power_ = 0.0;
+  History<Real> recent_{sinc_taps};
 
  public:
-  History<double> past;
-  double level = 0;
-  double newest = 0;
+  History<Real> past;
+  Real level = 0.0;
+  Real newest = 0.0;
 };
 
 /// A long-term predictor that averages over all lags, rather than choose the best. `Squarings` is
 /// the base-2 logarithm of the sharpness.
-template <std::size_t Squarings>
+template <class Real, std::size_t Squarings>
 class Match {
  public:
   explicit Match(const MatchShape& shape)
@@ -89,7 +90,7 @@ class Match {
       const double t = std::numbers::pi * (4 - static_cast<double>(i % sinc_taps) -
                                            (static_cast<double>(phase) / phases));
       const double taper = portable::cos(t / 10);  // squared, a Hann window of ten frames
-      kernels_.push_back((t == 0 ? 1 : portable::sin(t) / t) * (taper * taper));
+      kernels_.emplace_back((t == 0 ? 1 : portable::sin(t) / t) * (taper * taper));
     }
     for (std::size_t i = 0; i < shape.lags(); ++i) {
       const double lag = (static_cast<double>(first_ + i + 1) / phases) + sinc_delay;
@@ -97,47 +98,49 @@ class Match {
     }
   }
 
-  [[nodiscard]] std::span<const double> weights() const { return correlations_; }
+  [[nodiscard]] std::span<const Real> weights() const { return correlations_; }
 
-  HWY_INLINE double predict(const Frame<double>& frame) {
+  HWY_INLINE Real predict(const Frame<Real>& frame) {
     // A past value is judged by the keys up to one frame before it.
-    const double* values = value_.past.data() + first_;
-    const double* keys = key_.past.data() + first_ + phases_;
-    const double* norms = norms_.data() + first_ + phases_;
+    const Real* values = value_.past.data() + first_;
+    const Real* keys = key_.past.data() + first_ + phases_;
+    const Real* norms = norms_.data() + first_ + phases_;
     const double* preferences = preferences_.data();
-    const double* correlations = correlations_.data();
-    double* updated = frame.frozen() ? discarded_.data() : correlations_.data();
-    const Pack norm = 1 / sqrt(energy_ + least_power);
+    const Real* correlations = correlations_.data();
+    Real* updated = frame.frozen() ? discarded_.data() : correlations_.data();
+    const Pack norm = 1.0 / sqrt(energy_ + least_power);
     const Pack newest = key_.newest;
     const Pack decay = decay_;
     const auto attend = [=](std::size_t i, Sums<2>& sums, bool) FOREFLOW_INLINED {
       const Pack correlation = mul_add(load(correlations + i), decay, newest * load(keys + i));
       store(updated + i, correlation);
-      Pack weight = max(correlation * load(norms + i) * (load(preferences + i) * norm), 0.0);
+      const Pack preference = is_mono<Real> ? load(preferences + i) : preferences[i];
+      Pack weight = max(correlation * load(norms + i) * (preference * norm), 0.0);
       for (std::size_t s = 0; s < Squarings; ++s) weight = weight * weight;
       sums = {sums[0] + weight, mul_add(weight, load(values + i), sums[1])};
     };
-    const auto [attention, attended] =
-        accumulate<2, 1>(Layout<double>(correlations_.size()), attend);
+    const auto [attention, attended] = accumulate<2, 1>(Layout<Real>(correlations_.size()), attend);
     estimate_ = value_.level * attended / (attention + abstention_);
     return prediction_ =
                residual_.base(frame.has_base() ? frame.base() : signal_.mean()) + estimate_;
   }
 
   /// While frozen, only the values move on, so each lag keeps the attention that it had.
-  HWY_INLINE double learn(const Frame<double>& frame) {
+  HWY_INLINE Real learn(const Frame<Real>& frame) {
     for (std::size_t phase = 0; phase < phases_; ++phase) {
       if (!frame.frozen()) {
-        const double key = key_.interpolate(&kernels_[phase * sinc_taps]);
+        const Real key = key_.interpolate(&kernels_[phase * sinc_taps]);
         energies_[phase] = mul_add(decay_, energies_[phase], key * key);
-        norms_.push(1 / sqrt(energies_[phase] + least_power));
+        norms_.push(1.0 / sqrt(energies_[phase] + least_power));
       }
       value_.interpolate(&kernels_[phase * sinc_taps]);
     }
-    const double truth = frame.target();
-    const double residual = known(truth) ? residual_(truth) : estimate_;
+    const Real truth = frame.target();
+    const auto present = known(truth);
+    const Real residual = select(present, residual_(truth), estimate_);
     value_.push(residual);
-    const double sample = known(truth) ? truth : signal_.stand_in(prediction_);
+    const Real sample =
+        HWY_LIKELY(all(present)) ? truth : select(present, truth, signal_.stand_in(prediction_));
     if (keyed_on_signal_ || !frame.has_base()) signal_.update(sample);
     if (!frame.frozen()) {
       key_.push(keyed_on_signal_ ? sample - signal_.mean() : residual);
@@ -147,35 +150,35 @@ class Match {
   }
 
   void state(Archive& archive) {
-    archive("weights", correlations_);
+    transfer(archive, "weights", correlations_.data(), correlations_.size());
     archive.part("key", key_);
     archive.part("value", value_);
     archive.part("level", signal_);
     norms_.state(archive, "norms");
-    archive("energies", energies_);
-    archive("energy", energy_);
+    transfer(archive, "energies", energies_.data(), energies_.size());
+    transfer(archive, "energy", energy_);
     residual_.state(archive);
   }
 
  private:
-  Array<double> correlations_;
-  Array<double> discarded_;
+  Array<Real> correlations_;
+  Array<Real> discarded_;
   std::size_t phases_;
   std::size_t first_;  ///< the place in the past of the shortest lag
   double decay_;
   double abstention_;
   bool keyed_on_signal_;
-  Track key_;
-  Track value_;
-  History<double> norms_;  ///< the inverse length of the keys up to each moment
-  std::vector<double> energies_;
-  double energy_ = 0;
-  Array<double> kernels_;
+  Track<Real> key_;
+  Track<Real> value_;
+  History<Real> norms_;  ///< the inverse length of the keys up to each moment
+  Array<Real> energies_;
+  Real energy_ = 0.0;
+  Array<Real> kernels_;
   Array<double> preferences_;
-  Level<double> signal_{usual_level_memory};
-  Residual<double> residual_;
-  double estimate_ = 0;
-  double prediction_ = 0;
+  Level<Real> signal_{usual_level_memory};
+  Residual<Real> residual_;
+  Real estimate_ = 0.0;
+  Real prediction_ = 0.0;
 };
 
 template <std::size_t Squarings = 6>
@@ -183,7 +186,10 @@ Model with_sharpness(Channels channels, const MatchShape& shape) {
   if constexpr (Squarings > 0) {
     if (shape.sharpness >> Squarings == 0) return with_sharpness<Squarings - 1>(channels, shape);
   }
-  return make_model<double, Match<Squarings>>(channels, shape);
+  const auto make = [&]<class Real>(Variant<Real, 0>) {
+    return make_model<Real, Match<Real, Squarings>>(channels, shape);
+  };
+  return in_lanes(channels) ? with_size<Pack>(0, make) : with_size<double>(0, make);
 }
 
 Model match(Channels channels, const MatchShape& shape) {

@@ -8,8 +8,8 @@ namespace {
 class Mix final : public Combiner {
   [[nodiscard]] std::size_t weight_count() const override { return in.width(); }
 
-  dsp::Model make_model(dsp::Channels /*channels*/) override {
-    return dsp::make_mix({in.width(), static_cast<double>(memory), sharpness});
+  dsp::Model make_model(dsp::Channels channels) override {
+    return dsp::make_mix(channels, {in.width(), static_cast<double>(memory), sharpness});
   }
 
   [[nodiscard]] Demand channel_demand() const override {

@@ -22,8 +22,8 @@ class Stack final : public Combiner {
   }
   [[nodiscard]] std::size_t weight_count() const override { return shape().regressors(); }
   dsp::Training training() override { return settings.training(); }
-  dsp::Model make_model(dsp::Channels /*channels*/) override {
-    return dsp::make_stack(shape(), training());
+  dsp::Model make_model(dsp::Channels channels) override {
+    return dsp::make_stack(channels, shape(), training());
   }
 
   [[nodiscard]] Demand channel_demand() const override {

@@ -6,7 +6,7 @@ namespace foreflow::dsp {
 
 /// Where lanes stop paying for a transversal filter.
 constexpr std::size_t most_taps_in_lanes(Rule rule) {
-  return rule == Rule::gauss_newton ? 24 : 128;
+  return rule == Rule::gauss_newton ? 40 : 128;
 }
 
 /// A transversal filter.

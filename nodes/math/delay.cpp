@@ -9,15 +9,31 @@ class Delay final : public Phased<Delay> {
   void configure() override { in.options.phase = samples.is_zero() ? Phase::first : Phase::second; }
   void prepare() override { past_ = Past(samples, in.width()); }
 
-  void predict(std::size_t n) { copy_frame(samples == 0 ? in[n] : past_.oldest(), out[n].data()); }
+  void predict(std::size_t n) {
+    const std::size_t width = out.width;
+    const double* from = samples == 0 ? in[n].data() : past_.next() - (samples * width);
+    // Most frames in a loop are one number, too short to be worth a call.
+    if (width == 1) {
+      std::memcpy(&out.data[n], from, sizeof(double));
+    } else {
+      std::copy_n(from, width, out[n].data());
+    }
+  }
 
   void learn(std::size_t n) {
     if (samples > 0) past_.push(in[n]);
   }
 
+  void run(std::size_t frames) override {
+    if (samples == 0) return Phased::run(frames);
+    past_.push(in, frames, [this](std::size_t n, std::size_t count, const double* x) {
+      std::copy_n(x - (samples * out.width), count * out.width, out[n].data());
+    });
+  }
+
   void state(Archive& archive) override { past_.state(archive); }
   [[nodiscard]] Demand demand() const override {
-    return {2, static_cast<double>(samples * in.width())};
+    return {1, Past::numbers(static_cast<double>(samples * in.width()))};
   }
   [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override {
     return Copy{&in, channel, samples};

@@ -11,19 +11,23 @@ class DelayLine final : public Phased<DelayLine> {
 
   void predict(std::size_t n) {
     if (first == 0) past_.push(in[n]);
-    const std::size_t width = in[n].size();
-    for (std::size_t tap = 0; tap < taps; ++tap) {
-      copy_frame(past_.at_age(depth() - taps + tap), &out[n][tap * width]);
-    }
+    lay_out(n, 1, past_.next() - (first == 0 ? in[n].size() : 0));
   }
 
   void learn(std::size_t n) {
     if (first > 0) past_.push(in[n]);
   }
 
+  void run(std::size_t frames) override {
+    past_.push(in, frames, [this](std::size_t n, std::size_t count, const double* x) {
+      vectorised([&] { lay_out(n, count, x); });
+    });
+  }
+
   void state(Archive& archive) override { past_.state(archive); }
   [[nodiscard]] Demand demand() const override {
-    return {2 + static_cast<double>(out.width), static_cast<double>(depth() * in.width())};
+    return {1 + (0.2 * static_cast<double>(out.width)),
+            Past::numbers(static_cast<double>(depth() * in.width()))};
   }
   [[nodiscard]] std::optional<Copy> copy_of(std::size_t channel) const override {
     return Copy{&in, channel % in.width(), first + (channel / in.width())};
@@ -31,6 +35,22 @@ class DelayLine final : public Phased<DelayLine> {
 
  private:
   [[nodiscard]] std::size_t depth() const { return taps + std::max<std::size_t>(first, 1) - 1; }
+
+  /// `count` frames from n on. `x` is the place of x(n) in the past.
+  void lay_out(std::size_t n, std::size_t count, const double* x) {
+    const std::size_t width = in[n].size();
+    const std::size_t size = out.width;
+    const double* __restrict newest = x - (first * width);
+    double* __restrict to = out[n].data();
+    for (; width == 1 && count > 0; --count, ++newest, to += size) {
+      for (std::size_t i = 0; i < size; ++i) to[i] = *(newest - i);
+    }
+    for (; count > 0; --count, newest += width, to += size) {
+      for (std::size_t i = 0; i < size; i += width) {
+        for (std::size_t c = 0; c < width; ++c) to[i + c] = (newest - i)[c];
+      }
+    }
+  }
 
   Input in{this, "in", "The signal.", {.phase = Phase::second}};
   Output out{this, "out", "x(n-first), x(n-first-1), ..., each with all its channels.",

@@ -15,13 +15,14 @@ void Scorer::score(std::size_t begin, std::size_t end) {
   for (std::size_t n = begin, step = 0; n < end; n += step) {
     // Nothing was predicted from missing frames at the start, so `skip` counts from after them.
     const bool waiting = frames_ == 0 && std::ranges::all_of(target[n], is_missing);
-    step = out.wanted() || waiting ? 1 : std::min(end - n, curve_.room());
+    step = waiting ? 1 : std::min(end - n, curve_.room());
     const std::size_t skipped =
         waiting ? 0 : std::min(step, skip - std::min<std::size_t>(skip, frames_));
-    score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
+    if (out.wanted()) std::fill_n(out[n].data(), skipped, missing);
+    score_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped,
+               out.wanted() ? out[n + skipped].data() : nullptr);
     code_length_.add(target[n + skipped].data(), estimate[n + skipped].data(), step - skipped);
     frames_ += waiting ? 0 : step;
-    if (out.wanted()) out[n][0] = admit(score_.gain_db());
     curve_.advance(step, skipped, [this] { return score_.gain_db(); });
   }
   if (score_.overflowed()) {

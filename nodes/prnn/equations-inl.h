@@ -29,26 +29,23 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 //
 // Indices start at 0 in the code. network-inl.h chains the modules, and has (9) and (10).
 
-/// One module. N and P, the paper's p, are 0 if they are known only at run time. A frame has four
-/// steps, and only the two short ones in the middle need the neighbour's output.
-template <class Real, std::size_t N, std::size_t P>
+/// One module. N and `Pitch`, the padded length of u, are 0 if they are known only at run time. A
+/// frame has four steps, and only the two short ones in the middle need the neighbour's output.
+template <class Real, std::size_t N, std::size_t Pitch>
 class alignas(cache_line) Module {
  public:
-  static constexpr std::size_t pitch = N == 0 ? 0 : padded<Real>(P + 1 + N);
-  using Matrix = Layout<Real, pitch, N>;  ///< W, and each pi_k
+  using Matrix = Layout<Real, Pitch, N>;  ///< W, and each pi_k
 
   /// u, v and pi_0, but for the first feedback input. The taps are (s - mean) * gain. `closed` says
   /// that this input will be the module's own last output.
-  HWY_INLINE void begin(const Real* w, const Real* s, Pack mean, Pack gain, Pack bias,
-                        bool closed) {
+  HWY_INLINE void begin(const Real* w, const Real* s, Pack mean, Pack gain, bool closed) {
     const Matrix m = matrix_;
-    set_taps_and_bias(s, mean, gain, bias);
-    for (std::size_t j = 1; j < m.rows; ++j) put(u_.data(), feedback() + j, y()[j]);
-    clear_sums();
-    for (std::size_t k = 0; k < m.rows; ++k) {
-      put(v_.data(), k, dot(w + (k * m.pitch), u_.data(), Layout<Real, pitch>(m.columns)));
-      put(first_feedback_weights_.data(), k, w[(k * m.pitch) + feedback()]);
-    }
+    set_inputs(s, mean, gain);
+    gather(v_.data(), [&](std::size_t k) FOREFLOW_INLINED {
+      return dot(w + (k * m.pitch), u_.data(), Layout<Real, Pitch>(m.columns));
+    });
+    gather(first_feedback_weights_.data(),
+           [&](std::size_t k) FOREFLOW_INLINED { return w[(k * m.pitch) + feedback()]; });
     if (closed) copy(pi_.data(), result_.data(), m.size());
     if (HWY_UNLIKELY(++age_ == frames_between_checks)) restrain(closed);
     Product<Real, Matrix>{result_.data(), w + feedback() + 1, pi_.data() + m.size(), m.rows - 1U, m}
@@ -67,7 +64,7 @@ class alignas(cache_line) Module {
       store(y() + k, output);
       store(&phi_prime_[k], phi.derivative(output));
     }
-    put(u_.data(), feedback(), input);
+    set_input(0, input);
     return first_element<Real>(output);
   }
 
@@ -109,9 +106,11 @@ class alignas(cache_line) Module {
     }
   }
 
-  explicit Module(const PrnnShape& shape)
+  Module(const PrnnShape& shape, double bias)
       : matrix_(shape.columns(), shape.neurons),
-        order_{shape.order},
+        order_(shape.order),
+        taps_(matrix_.pitch),
+        bias_(matrix_.pitch),
         u_(matrix_.pitch),
         v_(padded<Real>(shape.neurons)),
         first_feedback_weights_(v_.size()),
@@ -119,7 +118,12 @@ class alignas(cache_line) Module {
         jacobian_(shape.neurons * shape.neurons),
         result_(matrix_.size() + v_.size()),
         pi_(shape.neurons * matrix_.size()),
-        next_pi_(pi_.size()) {}
+        next_pi_(pi_.size()) {
+    std::fill_n(taps_.begin(), order_, 1.0);
+    bias_[order_] = bias;
+    for (std::size_t j = 0; is_small && j < N; ++j)
+      feedback_places_[(j * Pitch) + feedback() + j] = 1;
+  }
 
   /// pi_0, followed by y.
   [[nodiscard]] HWY_INLINE const Real* result() const { return result_.data(); }
@@ -139,35 +143,54 @@ class alignas(cache_line) Module {
  private:
   static constexpr std::size_t frames_between_checks = 32;  // of pi, each a pass over all of it
 
+  /// Then a pack is loaded too soon to wait for single stores, and is put together in registers.
+  static constexpr bool is_small = N != 0 && is_mono<Real>;
+
   HWY_INLINE Real* y() { return result_.data() + matrix_.size(); }
   /// The place in u of the first feedback input.
   [[nodiscard]] HWY_INLINE std::size_t feedback() const { return order_ + 1U; }
 
-  /// Leaves the feedback inputs at 0.
-  HWY_INLINE void set_taps_and_bias(const Real* s, Pack mean, Pack gain, Pack bias) {
-    const std::size_t order = order_;
-    const auto bias_place = static_cast<double>(order);
-    Real* u = u_.data();
-    for (std::size_t i = 0, end = matrix_.pitch; i < end; i += stride<Real>) {
-      const Pack place = places<Real>(i);
-      const Pack tap = i < order ? (load(s + i) - mean) * gain : Pack();
-      store(u + i, select(place < bias_place, tap, select(place == bias_place, bias, 0.0)));
+  /// All but the first feedback input, which is left at 0.
+  HWY_INLINE void set_inputs(const Real* s, Pack mean, Pack gain) {
+    const Matrix m = matrix_;
+    for (std::size_t i = 0; i < m.pitch; i += stride<Real>) {
+      Pack u =
+          mul_add((load(s + (i < order_ ? i : 0)) - mean) * gain, load(&taps_[i]), load(&bias_[i]));
+      for (std::size_t j = 1; is_small && j < N; ++j) u = mul_add(place_of(j, i), y()[j], u);
+      store(&u_[i], u);
     }
+    for (std::size_t j = 1; !is_small && j < m.rows; ++j) set_input(j, y()[j]);
   }
 
-  HWY_INLINE void clear_sums() {
-    for (std::size_t k = 0; N != 0 && k < N; k += stride<Real>) {
-      store(&v_[k], Pack());
-      store(&first_feedback_weights_[k], Pack());
-    }
-  }
-
-  /// In a small module, a pack is loaded too soon after its elements are stored to wait for them.
-  HWY_INLINE static void put(Real* array, std::size_t i, Real value) {
-    if constexpr (N == 0) {
-      array[i] = value;
+  HWY_INLINE void set_input(std::size_t j, Real value) {
+    if constexpr (is_small) {
+      for (std::size_t i = 0; i < Pitch; i += stride<Real>) {
+        store(&u_[i], mul_add(place_of(j, i), value, load(&u_[i])));
+      }
     } else {
-      set_element(array, i, value);
+      u_[feedback() + j] = value;
+    }
+  }
+
+  /// For the pack of u that starts at i: 1 where feedback input j is.
+  [[nodiscard]] HWY_INLINE Pack place_of(std::size_t j, std::size_t i) const {
+    return load(&feedback_places_[(j * Pitch) + i]);
+  }
+
+  /// Sets `array[k]` to `value(k)` for each neuron.
+  template <class Value>
+  HWY_INLINE void gather(Real* array, Value value) {
+    for (std::size_t k = 0; k < matrix_.rows; k += is_small ? stride<Real> : 1) {
+      if constexpr (is_small) {
+        Pack pack = value(k);
+        FOREFLOW_UNROLL for (std::size_t lane = 1; lane < std::min(N, Pack::lanes); ++lane) {
+          if (k + lane < N)
+            pack = select(places<Real>(0) == static_cast<double>(lane), value(k + lane), pack);
+        }
+        store(array + k, pack);
+      } else {
+        array[k] = value(k);
+      }
     }
   }
 
@@ -176,7 +199,7 @@ class alignas(cache_line) Module {
   FOREFLOW_APART void restrain(bool closed) {
     const std::size_t first = closed ? 0 : 1;
     const Real* pi = pi_.data() + (first * matrix_.size());
-    const Layout<Real, pitch, 0> rows(matrix_.columns, (matrix_.rows - first) * matrix_.rows);
+    const Layout<Real, Pitch, 0> rows(matrix_.columns, (matrix_.rows - first) * matrix_.rows);
     age_ = 0;
     const auto tame = dot(pi, pi, rows) <= 1e24;
     if (all(tame)) return;
@@ -184,15 +207,18 @@ class alignas(cache_line) Module {
   }
 
   Matrix matrix_;
-  Size<P> order_;
-  Buffer<Real, pitch> u_;
+  std::size_t order_;
+  Buffer<Real, Pitch> taps_;  ///< 1 for each in u
+  Buffer<Real, Pitch> bias_;  ///< in its place
+  alignas(cache_line) std::array<double, N * Pitch> feedback_places_{};
+  Buffer<Real, Pitch> u_;
   Buffer<Real, padded<Real>(N)> v_;
   Buffer<Real, padded<Real>(N)> first_feedback_weights_;
   Buffer<Real, padded<Real>(N)> phi_prime_;
   Buffer<Real, N * N> jacobian_;  ///< dy_k by feedback input j
-  Buffer<Real, (N * pitch) + padded<Real>(N)> result_;
-  Buffer<Real, N * N * pitch> pi_;  ///< of each feedback input
-  Buffer<Real, N * N * pitch> next_pi_;
+  Buffer<Real, (N * Pitch) + padded<Real>(N)> result_;
+  Buffer<Real, N * N * Pitch> pi_;  ///< of each feedback input
+  Buffer<Real, N * N * Pitch> next_pi_;
   std::size_t age_ = 0;
 };
 

@@ -16,7 +16,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 
 /// The M modules, each of which takes the output of the next. Module 0 makes the prediction, and
 /// each later one works a frame further in the past. This is a chain as `Lockstep` describes it.
-template <class Real, std::size_t N, std::size_t P>
+template <class Real, std::size_t N, std::size_t Pitch>
 class Modules {
  public:
   using Number = Real;
@@ -29,26 +29,36 @@ class Modules {
         count_(shape.modules),
         span_(shape.span()),
         closed_(!shape.has_upstream),
-        modules_(count_, Module<Real, N, P>(shape)) {}
+        modules_(count_, Module<Real, N, Pitch>(shape, bias)) {}
 
-  /// The steps of neighbours alternate, so that the processor has work while it awaits an output.
+  /// A module's sensitivities lag by a step, so that the processor has work while it awaits the
+  /// next output.
   FOREFLOW_FLAT void forward(const Inputs& inputs) {
-    begin(count_ - 1, inputs);
+    const auto [s, scale, w] = inputs;
+    const Pack mean = scale[0];
+    const Pack gain = scale[1];
+    auto* const first = modules_.data();
+    auto* const last = &modules_.back();
+    const Real* taps = s + count_;
     Real y = last_input();
-    const Real* next = nullptr;
-    for (std::size_t i = count_; i-- > 0;) {
-      if (i > 0) begin(i - 1, inputs);
-      y = modules_[i].activate(phi, y);
-      if (i + 1 == count_) continue;
-      modules_[i + 1].differentiate(inputs[2], next);
-      next = result(i + 1);
+    for (auto* module = last + 1; module != first;) {
+      --module;
+      module->begin(w, --taps, mean, gain, closed_ && module == last);
     }
-    modules_[0].differentiate(inputs[2], next);
+    y = last->activate(phi, y);
+    const Real* next = nullptr;
+    for (auto* module = last; module != first; next = (module--)->result()) {
+      y = module[-1].activate(phi, y);
+      module->differentiate(w, next);
+      module->finish();
+    }
+    first->differentiate(w, next);
+    first->finish();
   }
 
   FOREFLOW_FLAT void begin(std::size_t i, const Inputs& inputs) {
     const auto [s, scale, w] = inputs;
-    modules_[i].begin(w, s + i, scale[0], scale[1], bias, closed_ && i + 1 == count_);
+    modules_[i].begin(w, s + i, scale[0], scale[1], closed_ && i + 1 == count_);
   }
   FOREFLOW_FLAT void complete(std::size_t i, const Inputs& inputs, const Real* next) {
     modules_[i].activate(phi, next ? next[matrix.size()] : last_input());
@@ -57,7 +67,7 @@ class Modules {
   FOREFLOW_FLAT void finish(std::size_t i) { modules_[i].finish(); }
 
   [[nodiscard]] const Real* result(std::size_t i) const { return modules_[i].result(); }
-  [[nodiscard]] const Module<Real, N, P>& at(std::size_t i) const { return modules_[i]; }
+  [[nodiscard]] const Module<Real, N, Pitch>& at(std::size_t i) const { return modules_[i]; }
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] std::size_t result_size() const { return matrix.size() + granule<Real>; }
   [[nodiscard]] std::array<std::size_t, 3> input_sizes() const { return {span_, 2, matrix.size()}; }
@@ -65,7 +75,7 @@ class Modules {
 
   Sigmoid phi;
   double bias;  ///< the paper's 1, or else the deviation of the scaled signal
-  Module<Real, N, P>::Matrix matrix;
+  Module<Real, N, Pitch>::Matrix matrix;
   Real upstream = 0.0;  ///< for a shape that has one, the last module's first feedback input
 
  private:
@@ -76,15 +86,15 @@ class Modules {
   std::size_t count_;
   std::size_t span_;
   bool closed_;
-  SecludedVector<Module<Real, N, P>> modules_;
+  SecludedVector<Module<Real, N, Pitch>> modules_;
 };
 
 /// The modules and the signal that they see, for weights that someone else keeps.
-template <class Real, std::size_t N, std::size_t P>
+template <class Real, std::size_t N, std::size_t Pitch>
 class Network {
  public:
   [[gnu::cold]] explicit Network(const PrnnShape& shape)
-      : modules(Modules<Real, N, P>(shape)),
+      : modules(Modules<Real, N, Pitch>(shape)),
         scaled_(shape.scaled()),
         history_(shape.span()),
         level_(shape.memory),
@@ -141,7 +151,7 @@ class Network {
     rescale();
   }
 
-  Lockstep<Modules<Real, N, P>> modules;
+  Lockstep<Modules<Real, N, Pitch>> modules;
 
  private:
   /// Adds a sample, or its prediction if it is missing. Returns how much this frame is to count.

@@ -12,7 +12,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 namespace {
 
 /// A network that learns as it predicts.
-template <class Real, std::size_t N, std::size_t P>
+template <class Real, std::size_t N, std::size_t Pitch>
 class Prnn {
  public:
   Prnn(const PrnnShape& shape, const Training& training)
@@ -20,11 +20,11 @@ class Prnn {
         trainer_(network_.modules->matrix, training, shape.weights),
         scaled_(shape.scaled()),
         has_upstream_(shape.has_upstream),
-        order_{shape.order},
+        order_(shape.order),
         lag_(shape.lag),
         waiting_(shape.lag + 1),
         most_feedback_(most_loop_gain / network_.modules->phi.steepest()) {
-    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretraining<Real, N, P>>(shape);
+    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretraining<Real>>(shape);
   }
 
   HWY_INLINE Real predict(Frame<Real>& frame) {
@@ -97,12 +97,12 @@ class Prnn {
     }
   }
 
-  Network<Real, N, P> network_;
-  Trainer<Real, Module<Real, N, P>::pitch, N> trainer_;
-  std::unique_ptr<Pretraining<Real, N, P>> pretraining_;
+  Network<Real, N, Pitch> network_;
+  Trainer<Real, Pitch, N> trainer_;
+  std::unique_ptr<Pretraining<Real>> pretraining_;
   bool scaled_;
   bool has_upstream_;
-  Size<P> order_;
+  std::size_t order_;
   std::size_t lag_;
   History<Real> waiting_;
   SilenceDetector<Real> silence_;
@@ -110,14 +110,26 @@ class Prnn {
   double most_feedback_;
 };
 
-/// The paper's size and the default one are compiled with constants.
+template <class Real, std::size_t N, std::size_t... Pitches>
+Model with_neurons(Channels channels, const PrnnShape& shape, const Training& training) {
+  return with_size<Real, Pitches...>(
+      padded<Real>(shape.columns()), [&]<class Lane, std::size_t Pitch>(Variant<Lane, Pitch>) {
+        return make_model<Lane, Prnn<Lane, Pitch == 0 ? 0 : N, Pitch>>(channels, shape, training);
+      });
+}
+
+/// In a small network, loops would cost more than arithmetic, so its sizes are constants. Rows in
+/// lanes have no padding, which would make too many; there, it is the paper's and the default one.
 Model prnn(Channels channels, const PrnnShape& shape, const Training& training) {
-  const auto make = [&]<class Real, std::size_t P>(Variant<Real, P>) {
-    return make_model<Real, Prnn<Real, P == 0 ? 0 : 2, P>>(channels, shape, training);
-  };
-  const std::size_t order = shape.neurons == 2 ? shape.order : 0;
-  return in_lanes(channels) ? with_size<Pack, 4, 12>(order, make)
-                            : with_size<double, 4, 12>(order, make);
+  if (in_lanes(channels)) {
+    return shape.neurons == 2 ? with_neurons<Pack, 2, 7, 15>(channels, shape, training)
+                              : with_neurons<Pack, 0>(channels, shape, training);
+  }
+  static constexpr std::array makers{with_neurons<double, 0>, with_neurons<double, 1, 8, 16, 24>,
+                                     with_neurons<double, 2, 8, 16, 24>,
+                                     with_neurons<double, 3, 8, 16, 24>,
+                                     with_neurons<double, 4, 8, 16, 24>};
+  return makers[shape.neurons < makers.size() ? shape.neurons : 0](channels, shape, training);
 }
 
 }  // namespace
