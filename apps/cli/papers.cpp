@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/printing.hpp"
@@ -133,9 +134,11 @@ std::string cern_table(const Experiments& lab) {
 
 void papers(const Arguments& arguments) {
   const Experiments lab(arguments.inputs.front());
-  print(prnn_tables(lab));
-  print(influence_table(lab));
-  print(cern_table(lab));
+  std::vector<std::future<std::string>> tables;
+  for (const auto table : {prnn_tables, influence_table, cern_table}) {
+    tables.push_back(std::async(std::launch::async, table, std::cref(lab)));
+  }
+  for (auto& table : tables) print(table.get());
 }
 
 const Command papers_command{"papers",

@@ -1,5 +1,6 @@
 #include "nodes/anomaly/extremes.hpp"
 
+#include <array>
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -11,8 +12,7 @@ Extremes::Extremes(std::size_t memory, std::size_t window, double margin, std::s
       margin_(margin),
       rank_(rank),
       maxima_(memory / block),
-      means_(memory / block),
-      sorted_(memory / block) {}
+      means_(memory / block) {}
 
 void Extremes::add(double value) {
   maximum_ = std::max(maximum_, value);
@@ -25,18 +25,11 @@ void Extremes::add(double value) {
 }
 
 void Extremes::summarise() {
-  const std::size_t count = maxima_.size();
+  const std::size_t count = std::min(maxima_.size(), means_.size());
   if (count < 2) return;
-  const auto sort = [&](const dsp::Ring& ring, std::size_t blocks) {
-    sorted_.clear();
-    for (std::size_t age = 0; age < blocks; ++age) sorted_.push_back(ring[age]);
-    std::ranges::sort(sorted_);
-  };
-  sort(means_, count);
-  usual_ = std::midpoint(sorted_[(count - 1) / 2], sorted_[count / 2]);
-  sort(maxima_, count);
+  usual_ = std::midpoint(means_.ascending()[(count - 1) / 2], means_.ascending()[count / 2]);
   const auto highest = [&](std::size_t rank) {
-    return sorted_[std::max(count / 2, count - std::min(count, rank))] - usual_;
+    return maxima_.ascending()[std::max(count / 2, count - std::min(count, rank))] - usual_;
   };
   record_ = highest(1);
   double lasting = -HUGE_VAL;
@@ -49,9 +42,12 @@ void Extremes::summarise() {
   const auto octaves = static_cast<double>(std::bit_width(static_cast<std::size_t>(window_)) - 1);
   const double typical = highest(std::max<std::size_t>(count / 4, 5));
   // After the spread has grown, the last few blocks know better.
-  const std::size_t few = std::min<std::size_t>(count, 7);
-  sort(maxima_, few);
-  chance_ = 2.25 * (1 + (0.07 * octaves)) * std::max(typical, sorted_[(few - 1) / 2] - usual_);
+  std::array<double, 7> latest{};
+  latest.fill(HUGE_VAL);
+  const std::size_t few = std::min(count, latest.size());
+  for (std::size_t age = 0; age < few; ++age) latest[age] = maxima_[age];
+  std::ranges::sort(latest);
+  chance_ = 2.25 * (1 + (0.07 * octaves)) * std::max(typical, latest[(few - 1) / 2] - usual_);
 }
 
 double Extremes::score(double value, double floor) const {

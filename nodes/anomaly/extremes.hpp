@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "framework/learn/ring.hpp"
+#include "nodes/anomaly/ranked_ring.hpp"
 
 namespace foreflow {
 
@@ -30,9 +30,8 @@ class Extremes {
   double window_ = 1;
   double margin_ = 1;
   std::size_t rank_ = 1;
-  dsp::Ring maxima_;
-  dsp::Ring means_;
-  std::vector<double> sorted_;
+  RankedRing maxima_;
+  RankedRing means_;
   double maximum_ = -HUGE_VAL;  ///< of the present block
   double sum_ = 0;
   std::size_t count_ = 0;

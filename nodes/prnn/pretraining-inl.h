@@ -12,7 +12,7 @@ namespace foreflow::dsp::HWY_NAMESPACE {
 
 /// Records the first frames of a signal, and once they have gone by, trains on them in epochs,
 /// as the paper does before it predicts.
-template <class Real>
+template <class Real, std::size_t N, std::size_t Pitch>
 class Pretraining {
  public:
   explicit Pretraining(const PrnnShape& shape)
@@ -64,8 +64,8 @@ class Pretraining {
   std::size_t recorded_ = 0;
   Array<Real> samples_;
   Array<Real> upstream_;
-  Network<Real, 0, 0> blank_;
-  Network<Real, 0, 0> network_;
+  Network<Real, N, Pitch> blank_;
+  Network<Real, N, Pitch> network_;
   Array<Real> change_;
 };
 

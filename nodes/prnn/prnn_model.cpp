@@ -14,6 +14,10 @@ namespace {
 /// A network that learns as it predicts.
 template <class Real, std::size_t N, std::size_t Pitch>
 class Prnn {
+  // A second copy of the network is slow to compile, so only rows of one vector get theirs.
+  using Pretrainer =
+      std::conditional_t<Pitch <= octet, Pretraining<Real, N, Pitch>, Pretraining<Real, 0, 0>>;
+
  public:
   Prnn(const PrnnShape& shape, const Training& training)
       : network_(shape),
@@ -24,7 +28,7 @@ class Prnn {
         lag_(shape.lag),
         waiting_(shape.lag + 1),
         most_feedback_(most_loop_gain / network_.modules->phi.steepest()) {
-    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretraining<Real>>(shape);
+    if (shape.pretrain_samples > 0) pretraining_ = std::make_unique<Pretrainer>(shape);
   }
 
   HWY_INLINE Real predict(Frame<Real>& frame) {
@@ -99,7 +103,7 @@ class Prnn {
 
   Network<Real, N, Pitch> network_;
   Trainer<Real, Pitch, N> trainer_;
-  std::unique_ptr<Pretraining<Real>> pretraining_;
+  std::unique_ptr<Pretrainer> pretraining_;
   bool scaled_;
   bool has_upstream_;
   std::size_t order_;
