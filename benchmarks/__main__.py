@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .rig import Rig
 
-PARTS = "peers threads nodes sets interfaces live series echo compression".split()
+PARTS = "peers sizes threads nodes stages sets interfaces live series echo compression".split()
 
 with tempfile.TemporaryDirectory() as folder:
     for part in sys.argv[1:] or PARTS:

@@ -6,7 +6,7 @@ from typing import Any, Iterator
 
 import numpy as np
 
-from .rig import Nodes, Rig, seconds, speech, table
+from .rig import REPEATS, Nodes, Rig, seconds, speech, table
 
 PAPER_PRNN = {
     "type": "prnn",
@@ -35,13 +35,15 @@ print(1e9 * (time.perf_counter() - start) / frames)
 Row = tuple[str, str, float, float]
 
 
-def paper_prnn(rig: Rig, frames: int, channels: int, **training: Any) -> float:
+def paper_prnn(
+    rig: Rig, frames: int, channels: int, repeats: int = REPEATS, **settings: Any
+) -> float:
     nodes: Nodes = {
         "x": rig.source(frames, channels),
         "s": {"type": "gain", "in": "x", "factor": 0.5, "offset": 0.5},
-        "y": {**PAPER_PRNN, "in": "s", **training},
+        "y": {**PAPER_PRNN, "in": "s", **settings},
     }
-    return rig.run(nodes, frames, "--threads", 1) / channels
+    return rig.run(nodes, frames, "--threads", 1, repeats=repeats) / channels
 
 
 def predictors(rig: Rig) -> Iterator[Row]:

@@ -73,8 +73,8 @@ class Rig:
             "channels": channels,
         }
 
-    def wav(self, samples: NDArray[np.float64]) -> str:
-        path = str(self.folder / f"{len(samples)}.wav")
+    def wav(self, samples: NDArray[np.float64], name: str = "speech") -> str:
+        path = str(self.folder / f"{name}{len(samples)}.wav")
         with wave.open(path, "w") as clip:
             clip.setparams((1, 2, 16000, 0, "NONE", ""))
             clip.writeframes((samples * 32768).astype("<i2").tobytes())
@@ -107,7 +107,7 @@ class Rig:
         }
         return self.run(nodes, frames, "--threads", 1, repeats=repeats) / channels
 
-    def peer(self, name: str, frames: int, *shape: int) -> float:
+    def peer(self, name: str, frames: int, *shape: int, repeats: int = REPEATS) -> float:
         """Nanoseconds per sample of a peer's loop alone."""
         line = [str(ROOT / "build/bin/peers"), name, self.raw(frames), *map(str, shape)]
-        return min(float(subprocess.check_output(line).split()[0]) for _ in range(REPEATS))
+        return min(float(subprocess.check_output(line).split()[0]) for _ in range(repeats))

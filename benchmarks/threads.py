@@ -40,6 +40,8 @@ def speed_ups(rig: Rig) -> Iterator[Sequence[object]]:
         (f"`prnn`, M 4, N {n}, p 16, `nsg`", shared(n), frames)
         for n, frames in ((4, 400_000), (8, 300_000), (12, 100_000), (16, 60_000), (24, 20_000))
     ]
+    many: Nodes = {"x": rig.source(200_000, 16), "y": {"type": "speech_fast", "in": "x"}}
+    cases.insert(2, ("`speech_fast`, 16 channels", many, 200_000))
     for name, nodes, frames in cases:
         one, two, default = (
             rig.run(nodes, frames, *options, repeats=3)
