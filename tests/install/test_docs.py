@@ -25,10 +25,9 @@ from ..support.program import CLIP, ROOT, VIRTUAL_MIC
     ],
 )
 def test_samples(page, shell):
-    shell(
-        f"cp {CLIP} speech.wav; cp $PREFIX/share/foreflow/data/speech/*_2.wav other.wav; "
-        "cp $PREFIX/share/foreflow/data/*.csv ."
-    )
+    shell("cp -r $PREFIX/share/foreflow/data .")
+    if page != "README.md":  # whose commands need nothing but a clone
+        shell(f"cp {CLIP} speech.wav; cp data/speech/*_2.wav other.wav; cp data/*.csv .")
     blocks = re.findall(
         r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
     )
@@ -44,7 +43,7 @@ def test_samples(page, shell):
             python += text
         elif language == "sh" and text.startswith("./dev"):
             # `./dev test` and `./dev package` have run by now, as the steps before this one.
-            commands = [line.split("#")[0].strip() for line in text.splitlines()]
+            commands = [line.split("#")[0].strip() for line in re.findall(r"\./dev.*", text)]
             assert set(commands) <= {"./dev demo", "./dev test", "./dev package"}
             assert "./dev demo" not in commands or b"previous" in shell(f"cd {ROOT} && ./dev demo")
         elif language == "sh":
