@@ -7,6 +7,7 @@
 #include "framework/graph/files.hpp"
 #include "framework/graph/host_ports.hpp"
 #include "framework/runtime/control.hpp"
+#include "framework/runtime/live_values.hpp"
 #include "framework/runtime/pipeline.hpp"
 #include "framework/runtime/reach.hpp"
 #include "framework/runtime/snapshot.hpp"
@@ -39,26 +40,6 @@ std::pair<std::string, std::string> split_name(const std::string& name) {
   std::string node = dot == std::string::npos ? "" : name.substr(0, dot);
   std::ranges::replace(node, '.', '/');
   return {node, name.substr(dot + 1)};
-}
-
-/// The value of each live parameter, by the names of its node and itself.
-using LiveValues = std::map<std::pair<std::string, std::string>, std::string>;
-
-template <class Visit>
-void for_each_live(const Graph& graph, Visit visit) {
-  for (const Vertex& vertex : graph.vertices) {
-    for (Parameter* parameter : vertex.node->declared.parameters) {
-      if (parameter->rules().live) visit(*vertex.node, *parameter);
-    }
-  }
-}
-
-LiveValues live_values(const Graph& graph) {
-  LiveValues values;
-  for_each_live(graph, [&](const Node& node, const Parameter& parameter) {
-    values[{node.context.name, parameter.name()}] = parameter.canonical();
-  });
-  return values;
 }
 
 }  // namespace
