@@ -7,6 +7,7 @@
 
 #include "framework/learn/model.hpp"
 #include "framework/simd/symmetric-inl.h"
+#include "framework/simd/tiled-inl.h"
 #include "framework/simd/triangle-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,7 +45,11 @@ class Covariance {
   /// Here and below, `takes_part` is 1, or 0 in a lane that is to stay as it is.
   HWY_INLINE void forget(Real growth, Real takes_part) {
     age_ = age_ + takes_part;
-    if (HWY_UNLIKELY(!all(age_ < frames_between_checks))) limit_windup();
+    if constexpr (std::is_same_v<Matrix, Tiled>) {
+      if (HWY_UNLIKELY(inflation_ > large_growth && age_ >= frames_between_checks)) limit_windup();
+    } else {
+      if (HWY_UNLIKELY(!all(age_ < frames_between_checks))) limit_windup();
+    }
     inflation_ = inflation_ * growth;
   }
 
@@ -81,6 +86,8 @@ class Covariance {
  private:
   static constexpr std::size_t Fixed = Pitch * Rows;
   static constexpr double frames_between_checks = 16;  // for wind-up, each a pass over P
+  /// A large P is also left to grow by this factor. On speech, 2 to 2.5 lost no gain and 3 did.
+  static constexpr double large_growth = 2;
 
   HWY_INLINE Real& variance(std::size_t place) { return matrix_.at(place, place); }
 

@@ -57,7 +57,8 @@ class InMemory final : public Restorer {
 std::string extension_of(const std::string& path) {
   std::string extension = lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".aif" || extension == ".aifc") return ".aiff";
-  for (const char* other : {".aiff", ".au", ".flac", ".caf", ".w64", ".m4a", ".raw", ".pcm"}) {
+  for (const char* other :
+       {".aiff", ".au", ".flac", ".caf", ".w64", ".m4a", ".raw", ".pcm", ".csv", ".tsv", ".txt"}) {
     if (extension == other) return extension;
   }
   return io::is_lossy(extension) ? extension : ".wav";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "framework/learn/ring.hpp"
 
 namespace foreflow {
@@ -8,26 +10,29 @@ namespace foreflow {
 class RankedRing {
  public:
   RankedRing() = default;
-  explicit RankedRing(std::size_t capacity) : ring_(capacity) { ascending_.reserve(capacity); }
+  explicit RankedRing(std::size_t capacity) : ring_(capacity), ascending_(capacity) {}
 
   void push(double value) {
-    if (size() == ring_.capacity()) {
-      ascending_.erase(
-          std::lower_bound(ascending_.begin(), ascending_.end() - 1, ring_[size() - 1]));
+    const auto first = ascending_.begin();
+    auto end = first + std::ssize(ascending());
+    if (end == ascending_.end()) {
+      const auto oldest = std::lower_bound(first, end - 1, ring_[size() - 1]);
+      end = std::shift_left(oldest, end, 1);
     }
-    ascending_.insert(std::ranges::upper_bound(ascending_, value), value);
+    const auto place = std::upper_bound(first, end, value);
+    std::copy_backward(place, end, end + 1);
+    *place = value;
     ring_.push(value);
   }
 
   double operator[](std::size_t age) const { return ring_[age]; }
   [[nodiscard]] std::size_t size() const { return ring_.size(); }
-  [[nodiscard]] const std::vector<double>& ascending() const { return ascending_; }
+  [[nodiscard]] std::span<const double> ascending() const { return {ascending_.data(), size()}; }
 
   void state(Archive& archive) {
     ring_.state(archive);
-    ascending_.clear();
-    for (std::size_t age = 0; age < size(); ++age) ascending_.push_back(ring_[age]);
-    std::ranges::stable_sort(ascending_);
+    for (std::size_t age = 0; age < size(); ++age) ascending_[age] = ring_[age];
+    std::ranges::stable_sort(std::span(ascending_).first(size()));
   }
 
  private:

@@ -8,7 +8,6 @@
 #include "framework/learn/level-inl.h"
 #include "framework/learn/trainer-inl.h"
 #include "framework/simd/history-inl.h"
-#include "framework/simd/tiled-inl.h"
 #include "nodes/cern/poles.hpp"
 
 HWY_BEFORE_NAMESPACE();

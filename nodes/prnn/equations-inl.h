@@ -183,7 +183,8 @@ class alignas(cache_line) Module {
     for (std::size_t k = 0; k < matrix_.rows; k += is_small ? stride<Real> : 1) {
       if constexpr (is_small) {
         Pack pack = value(k);
-        FOREFLOW_UNROLL for (std::size_t lane = 1; lane < std::min(N, Pack::lanes); ++lane) {
+        constexpr std::size_t lanes = std::min(N, Pack::lanes);
+        FOREFLOW_UNROLL for (std::size_t lane = 1; lane < lanes; ++lane) {
           if (k + lane < N)
             pack = select(places<Real>(0) == static_cast<double>(lane), value(k + lane), pack);
         }

@@ -90,6 +90,7 @@ def test_other_formats_come_back_sample_for_sample(source, bits, target):
     foreflow("decompress", "in.ffl", "-o", f"out.{target}")
     assert np.array_equal(decoded(f"out.{target}"), decoded(f"in.{source}"))
     assert "without loss" in refusal("decompress", "in.ffl", "-o", "out.mp3")
+    assert "cannot write a '.csv' file" in refusal("decompress", "in.ffl", "-o", "out.csv")
 
 
 @pytest.mark.parametrize(

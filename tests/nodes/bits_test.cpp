@@ -59,8 +59,8 @@ constexpr auto golden_expanders = std::to_array<Golden>({
     {"type: volterra, degree: 3", 0x3ad8b016},
     {"type: rbf", 0x8faf1c20},
     {"type: fourier, decay: 0.9", 0xf6b92a7d},
-    {"type: cern", 0x6bf56be6},
-    {"type: series", 0xf8c78fdf},
+    {"type: cern", 0xc6443796},
+    {"type: series", 0x31979598},
 });
 
 /// FNV-1a.

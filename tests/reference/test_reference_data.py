@@ -55,7 +55,7 @@ def test_santa_fe():
         summary("compare", DATA / "series/santafe.dat", "--skip", 1000)["metrics"]["auto"][
             "gain_db"
         ]
-        >= 24
+        >= 25
     )
 
 
