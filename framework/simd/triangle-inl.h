@@ -107,9 +107,10 @@ class Triangle {
         FOREFLOW_UNROLL for (std::size_t r = 0; r < side; ++r) {
           rows[r][c % Ways] = mul_add(factor, column[r], rows[r][c % Ways]);
         }
-        FOREFLOW_UNROLL for (std::size_t w = 0; w != earlier_ways; ++w) {
+        constexpr std::size_t ways = decltype(earlier_ways)::value;
+        FOREFLOW_UNROLL for (std::size_t w = 0; w != ways; ++w) {
           Pack sum = sums[w];
-          FOREFLOW_UNROLL for (std::size_t r = w; r < side; r += earlier_ways) {
+          FOREFLOW_UNROLL for (std::size_t r = w; r < side; r += ways) {
             sum = mul_add(factors[r], column[r], sum);
           }
           sums[w] = sum;
