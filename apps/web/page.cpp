@@ -8,11 +8,12 @@
 namespace foreflow::web {
 namespace {
 
-/// Each may use those before it.
-constexpr std::array shared_scripts{"dom.js",      "format.js",   "track.js",     "run.js",
-                                    "axes.js",     "gestures.js", "paint.js",     "plot.js",
-                                    "parts.js",    "scores.js",   "estimates.js", "jobs.js",
-                                    "overview.js", "diagram.js",  "inspector.js", "page.js"};
+/// They make one script. While it loads, each may use only those before it.
+constexpr std::array shared_scripts{
+    "dom.js",       "format.js",   "track.js",     "clock.js",  "run.js",        "axes.js",
+    "gestures.js",  "paint.js",    "plot.js",      "parts.js",  "series.js",     "scores.js",
+    "estimates.js", "forecast.js", "backtest.js",  "events.js", "cancelling.js", "results.js",
+    "overview.js",  "diagram.js",  "inspector.js", "page.js"};
 
 /// A file of apps/web/assets, or of a library.
 std::string_view asset(std::string_view name) {

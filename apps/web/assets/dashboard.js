@@ -54,7 +54,9 @@ class Dashboard {
   async poll() {
     const number = ++this.polls;
     const inspect = this.run?.graph ? inspectedIn(this.run) : "";
-    const state = await this.ask("/state", { revision: this.revision, runs: this.finished.length, inspect }).catch(() => null);
+    const state = await this.ask("/state", { revision: this.revision, runs: this.finished.length, inspect }).catch(
+      () => null,
+    );
     if (state) this.take(state);
     this.isLost = !state;
     for (const { resolve } of this.waiting.filter(({ after }) => after < number)) resolve();
@@ -78,20 +80,43 @@ class Dashboard {
 
   status() {
     if (this.head.ending) return endingStatus(this.head.ending);
-    if (this.isLost) return { mood: "bad", text: "foreflow does not answer, and has not said why: it was killed or has crashed, or the connection is down." };
+    if (this.isLost)
+      return {
+        mood: "bad",
+        text: "foreflow does not answer, and has not said why: it was killed or has crashed, or the connection is down.",
+      };
     if (this.holdup) return { mood: "warning", text: `Held up by '${this.holdup}', which is not taking its frames.` };
-    if (this.holdup === "") return { mood: "warning", text: "Waiting for an input or an output to open, or for a source's frames." };
+    if (this.holdup === "")
+      return { mood: "warning", text: "Waiting for an input or an output to open, or for a source's frames." };
     if (performance.now() - this.movedAt > 2000 && this.run) return { mood: "warning", text: "Waiting for input." };
-    return { mood: "running", text: this.head.inputs > 1 ? `Running input ${this.finished.length + 1} of ${this.head.inputs}.` : "Running." };
+    return {
+      mood: "running",
+      text: this.head.inputs > 1 ? `Running input ${this.finished.length + 1} of ${this.head.inputs}.` : "Running.",
+    };
   }
 
   show() {
     if (!this.head || performance.now() < this.pressedUntil) return;
     const tools = this.held
-      ? h("div", { class: "actions" }, "These plots and scores are held. ", button("Follow the run", () => this.follow(), { name: "hold" }))
-      : h("div", { class: "actions" }, "", button("Hold, and show all so far", () => this.hold(), { name: "hold" }));
+      ? h(
+          "div",
+          { class: "actions" },
+          "These plots and scores are held. ",
+          button("Follow the run", () => this.follow(), { name: "hold" }),
+        )
+      : h(
+          "div",
+          { class: "actions" },
+          "",
+          button("Hold, and show all so far", () => this.hold(), { name: "hold" }),
+        );
     const over = this.head.ending || this.isLost;
-    const live = { held: this.held, notice: this.notice, tools: !over && tools, send: over ? undefined : (message) => this.send(message) };
+    const live = {
+      held: this.held,
+      notice: this.notice,
+      tools: !over && tools,
+      send: over ? undefined : (message) => this.send(message),
+    };
     showPage({ head: this.head, runs: [...this.finished, this.run].filter(Boolean), status: this.status(), live });
   }
 }
@@ -100,8 +125,13 @@ class Dashboard {
   const dashboard = new Dashboard();
   refresh = () => dashboard.show();
   document.addEventListener("visibilitychange", refresh);
-  addEventListener("pointerdown", ({ target }) => (dashboard.pressedUntil = target.closest(".plot, .diagram") ? 0 : performance.now() + 1000), true);
-  for (const type of ["click", "pointercancel", "change"]) addEventListener(type, () => (dashboard.pressedUntil = 0), true);
+  addEventListener(
+    "pointerdown",
+    ({ target }) => (dashboard.pressedUntil = target.closest(".plot, .diagram") ? 0 : performance.now() + 1000),
+    true,
+  );
+  for (const type of ["click", "pointercancel", "change"])
+    addEventListener(type, () => (dashboard.pressedUntil = 0), true);
   addEventListener("click", refresh);
   dashboard.watch();
 }

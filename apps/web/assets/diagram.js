@@ -16,7 +16,10 @@ function levelOf(graph, subgraph) {
   const around = subgraph === "" ? [] : pathOf(subgraph);
   const boxOf = graph.nodes.map(({ name }) => {
     const path = pathOf(name);
-    return { name: path.find((part) => !around.includes(part)) ?? name, inside: subgraph === "" || path.includes(subgraph) };
+    return {
+      name: path.find((part) => !around.includes(part)) ?? name,
+      inside: subgraph === "" || path.includes(subgraph),
+    };
   });
   const boxes = new Map();
   const add = (place) => {
@@ -33,14 +36,23 @@ function levelOf(graph, subgraph) {
     add(source);
     add(sink);
     const key = JSON.stringify([from.name, to.name]);
-    const wire = wires.get(key) ?? { from: from.name, to: to.name, isTruth, ports: `${graph.nodes[source].name}.${output} to ${graph.nodes[sink].name}.${input}` };
+    const wire = wires.get(key) ?? {
+      from: from.name,
+      to: to.name,
+      isTruth,
+      ports: `${graph.nodes[source].name}.${output} to ${graph.nodes[sink].name}.${input}`,
+    };
     wires.set(key, { ...wire, isTruth: wire.isTruth && isTruth });
   }
-  return { boxes: [...boxes.values()].map((box) => ({ ...box, members: [...box.members] })), wires: [...wires.values()] };
+  return {
+    boxes: [...boxes.values()].map((box) => ({ ...box, members: [...box.members] })),
+    wires: [...wires.values()],
+  };
 }
 
 const isSubgraph = ({ name, members }) => members[0].name !== name;
-const captionOf = (box) => (isSubgraph(box) ? (box.inside ? plural(box.members.length, "node") : "subgraph") : box.members[0].type);
+const captionOf = (box) =>
+  isSubgraph(box) ? (box.inside ? plural(box.members.length, "node") : "subgraph") : box.members[0].type;
 
 let lastLayout = { key: "" };
 
@@ -50,13 +62,22 @@ function layOut({ boxes, wires }) {
   const key = JSON.stringify([rankdir, sizes, wires]);
   if (key === lastLayout.key) return lastLayout;
   const ids = new Map(boxes.map(({ name }, i) => [name, `n${i}`]));
-  const layout = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: 14, ranksep: 46, edgesep: 8, marginx: 8, marginy: 8 });
+  const layout = new dagre.graphlib.Graph().setGraph({
+    rankdir,
+    nodesep: 14,
+    ranksep: 46,
+    edgesep: 8,
+    marginx: 8,
+    marginy: 8,
+  });
   for (const [name, width] of sizes) layout.setNode(ids.get(name), { width, height: 40 });
   for (const { from, to } of wires) layout.setEdge(ids.get(from), ids.get(to), {});
   dagre.layout(layout);
   const placeOf = (name) => layout.node(ids.get(name));
   const places = boxes.map(({ name }) => placeOf(name));
-  const routes = wires.map(({ from, to }) => route(placeOf(from), layout.edge(ids.get(from), ids.get(to)).points, placeOf(to), places, rankdir === "LR"));
+  const routes = wires.map(({ from, to }) =>
+    route(placeOf(from), layout.edge(ids.get(from), ids.get(to)).points, placeOf(to), places, rankdir === "LR"),
+  );
   return (lastLayout = { key, ...layout.graph(), places, routes });
 }
 
@@ -68,8 +89,13 @@ function route(from, points, to, places, isAcross) {
   if (from === to) return `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`;
   const [along, aside, depth] = isAcross ? ["x", "y", "width"] : ["y", "x", "height"];
   const way = Math.sign(to[along] - from[along]);
-  const halfRank = (point) => Math.max(0, ...places.filter((place) => Math.abs(place[along] - point[along]) < 1).map((place) => place[depth] / 2));
-  const at = (point, offset) => (isAcross ? `${point.x + way * offset} ${point.y}` : `${point.x} ${point.y + way * offset}`);
+  const halfRank = (point) =>
+    Math.max(
+      0,
+      ...places.filter((place) => Math.abs(place[along] - point[along]) < 1).map((place) => place[depth] / 2),
+    );
+  const at = (point, offset) =>
+    isAcross ? `${point.x + way * offset} ${point.y}` : `${point.x} ${point.y + way * offset}`;
   // A wire that leads back keeps clear of those that lead on.
   const [start, end] = [from, to].map((box) => ({ ...box, [aside]: box[aside] + (way < 0 ? 10 : 0) }));
   const stops = [start, ...points.slice(1, -1).filter(halfRank), end];
@@ -119,16 +145,29 @@ class Diagram {
     this.element = element;
     watchGestures(element, {
       zoom: (factor, x, y) => this.zoom(factor, x, y),
-      drag: (event, start, previous) => event.pointerType === "touch" || element.scrollBy(previous.clientX - event.clientX, previous.clientY - event.clientY),
+      drag: (event, start, previous) =>
+        event.pointerType === "touch" ||
+        element.scrollBy(previous.clientX - event.clientX, previous.clientY - event.clientY),
     });
-    const keys = { "+": () => this.zoom(1.4), "=": () => this.zoom(1.4), "-": () => this.zoom(1 / 1.4), 0: () => this.fit() };
-    element.addEventListener("keydown", onKeys({ ...keys, Escape: () => openSubgraph(pathOf(ui.subgraph).at(-2) ?? "") }));
+    const keys = {
+      "+": () => this.zoom(1.4),
+      "=": () => this.zoom(1.4),
+      "-": () => this.zoom(1 / 1.4),
+      0: () => this.fit(),
+    };
+    element.addEventListener(
+      "keydown",
+      onKeys({ ...keys, Escape: () => openSubgraph(pathOf(ui.subgraph).at(-2) ?? "") }),
+    );
   }
 
   update({ width, height, shapes }) {
     this.fitted = Math.min(1.15, (this.element.clientWidth - 2) / width, (ui.printing ? 820 : 600) / height);
     this.scale = ui.printing ? this.fitted : (ui.scale ?? Math.max(this.fitted, 0.8));
-    patch(this.element, h("svg", { viewBox: `0 0 ${width} ${height}`, width: width * this.scale, height: height * this.scale }, shapes));
+    patch(
+      this.element,
+      h("svg", { viewBox: `0 0 ${width} ${height}`, width: width * this.scale, height: height * this.scale }, shapes),
+    );
   }
 
   fit() {
@@ -149,21 +188,54 @@ class Diagram {
 
 function diagramCard(level, inspected) {
   const trail = ["", ...(ui.subgraph === "" ? [] : pathOf(ui.subgraph))];
-  const crumbs = trail.map((name, i) => [i > 0 && " › ", button(shortName(name) || "Whole graph", () => openSubgraph(name), { class: "crumb" })]);
-  if (level.boxes.length > MOST_BOXES) return card("diagram", crumbs, `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`);
+  const crumbs = trail.map((name, i) => [
+    i > 0 && " › ",
+    button(shortName(name) || "Whole graph", () => openSubgraph(name), { class: "crumb" }),
+  ]);
+  if (level.boxes.length > MOST_BOXES)
+    return card(
+      "diagram",
+      crumbs,
+      `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`,
+    );
   const { width, height, places, routes } = layOut(level);
-  const arrow = h("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, h("path", { d: "M0 0L8 4L0 8z" }));
-  const wires = level.wires.map(({ from, to, isTruth, ports }, i) =>
-    h("path", { class: classesOf({ wire: true, truth: isTruth, chosen: [from, to].includes(inspected) }), d: routes[i] }, h("title", {}, ports)),
+  const arrow = h(
+    "marker",
+    { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
+    h("path", { d: "M0 0L8 4L0 8z" }),
   );
-  const shapes = [arrow, h("g", {}, wires), h("g", {}, level.boxes.map((box, i) => boxShape(box, places[i], box.name === inspected)))];
+  const wires = level.wires.map(({ from, to, isTruth, ports }, i) =>
+    h(
+      "path",
+      { class: classesOf({ wire: true, truth: isTruth, chosen: [from, to].includes(inspected) }), d: routes[i] },
+      h("title", {}, ports),
+    ),
+  );
+  const shapes = [
+    arrow,
+    h("g", {}, wires),
+    h(
+      "g",
+      {},
+      level.boxes.map((box, i) => boxShape(box, places[i], box.name === inspected)),
+    ),
+  ];
   const pane = () => document.querySelector(".diagram").widget;
-  const tools = [tool("fit", "Fit", () => pane().fit()), tool("−", "Zoom out", () => pane().zoom(1 / 1.4)), tool("+", "Zoom in", () => pane().zoom(1.4))];
+  const tools = [
+    tool("fit", "Fit", () => pane().fit()),
+    tool("−", "Zoom out", () => pane().zoom(1 / 1.4)),
+    tool("+", "Zoom in", () => pane().zoom(1.4)),
+  ];
   return h(
     "figure",
     { key: "diagram", "data-card": "diagram", class: "card wide" },
     h("figcaption", {}, h("h3", {}, crumbs), h("div", { class: "tools" }, tools)),
-    widget(Diagram, { class: "diagram", tabindex: 0, role: "group", "aria-label": "The graph. Plus and minus zoom; Escape goes up." }, { width, height, shapes }),
-    level.wires.some(({ isTruth }) => isTruth) && h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
+    widget(
+      Diagram,
+      { class: "diagram", tabindex: 0, role: "group", "aria-label": "The graph. Plus and minus zoom; Escape goes up." },
+      { width, height, shapes },
+    ),
+    level.wires.some(({ isTruth }) => isTruth) &&
+      h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
   );
 }

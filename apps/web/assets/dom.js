@@ -18,7 +18,10 @@ function h(tag, props = {}, ...children) {
 const widget = (Widget, props, settings) => ({ tag: "div", props, Widget, settings });
 
 /** The names of those that are true. */
-const classesOf = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+const classesOf = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 function create({ tag }) {
   if (tag === "#text") return document.createTextNode("");

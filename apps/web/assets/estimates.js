@@ -3,8 +3,16 @@
 /** The signal less the error, wherever both have their samples. */
 function estimateSeries(run, exhibit, view) {
   const [signal, error] = ["signal", "error"].map((part) => run.track(channelOf(exhibit), part));
-  const points = (isClose(view) ? signal.points(view) : []).map((point) => ({ x: point.x, y: isStretch(point) ? NaN : point.y - error.sample(point.x) }));
-  return { name: exhibit.score.label, ...penOf(exhibit.score.label), points: points.some(hasValue) ? points : [], settlesFrom: error.first + 10 };
+  const points = (isClose(view) ? signal.points(view) : []).map((point) => ({
+    x: point.x,
+    y: isStretch(point) ? NaN : point.y - error.sample(point.x),
+  }));
+  return {
+    name: exhibit.score.label,
+    ...penOf(exhibit.score.label),
+    points: points.some(hasValue) ? points : [],
+    settlesFrom: error.first + 10,
+  };
 }
 
 /** The score of the last moments, on the chosen channel. */
@@ -24,7 +32,10 @@ function recentColumn(run, exhibits) {
 
 /** Where each predictor's error is smaller than a rival's. */
 function leadPlot(run, axis, field, chosen) {
-  const rival = field.find(({ score }) => score.label === ui.rival) ?? field.find(({ score }) => score.label === "previous") ?? field.at(-1);
+  const rival =
+    field.find(({ score }) => score.label === ui.rival) ??
+    field.find(({ score }) => score.label === "previous") ??
+    field.at(-1);
   const errorOf = (exhibit) => run.track(channelOf(exhibit), "error");
   const lead = (own, other) => decibels(other.power(rival.centres_error) / own.power(rival.centres_error));
   const seriesFor = (exhibit, view) => ({
@@ -43,7 +54,9 @@ function leadPlot(run, axis, field, chosen) {
     unit: "error below it, dB",
     rule: 0,
     wide: true,
-    content: (view) => ({ series: field.filter((exhibit) => exhibit !== rival).map((exhibit) => seriesFor(exhibit, view)) }),
+    content: (view) => ({
+      series: field.filter((exhibit) => exhibit !== rival).map((exhibit) => seriesFor(exhibit, view)),
+    }),
   });
 }
 
@@ -54,7 +67,10 @@ function levelSeries(run, track, view, centred, look) {
 
 /** The best few of the exhibits that share the chosen one's signal, in the order of the graph. */
 function fieldOf(exhibits, chosen) {
-  const alike = exhibits.filter((one) => channelOf(one).tracks.signal === channelOf(chosen).tracks.signal && one.score.figure === chosen.score.figure);
+  const alike = exhibits.filter(
+    (one) =>
+      channelOf(one).tracks.signal === channelOf(chosen).tracks.signal && one.score.figure === chosen.score.figure,
+  );
   const best = ranked(alike.map(({ score }) => score)).slice(0, PALETTE.length);
   return alike.filter((one) => one === chosen || (best.includes(one.score) && !one.score.error));
 }
@@ -68,15 +84,26 @@ function estimatePlots(run, exhibits, chosen) {
   const errorLook = { name: `error of ${label}`, ...penOf(label) };
   const spectra = spectraPlot(run, "spectra", [
     spectrumOf(signal, { name: signal.name, colour: INK.signal, bold: true }),
-    ...field.map((one) => spectrumOf(run.track(channelOf(one), "error"), { name: `error of ${one.score.label}`, ...penOf(one.score.label) })),
+    ...field.map((one) =>
+      spectrumOf(run.track(channelOf(one), "error"), {
+        name: `error of ${one.score.label}`,
+        ...penOf(one.score.label),
+      }),
+    ),
   ]);
   const levels = (view) => [
-    ...(run.isSound ? [levelSeries(run, signal, view, chosen.centres_signal, { name: signal.name, colour: INK.signal })] : []),
+    ...(run.isSound
+      ? [levelSeries(run, signal, view, chosen.centres_signal, { name: signal.name, colour: INK.signal })]
+      : []),
     levelSeries(run, error, view, chosen.centres_error, errorLook),
   ];
   const scope = run.live && run.rate >= 10;
   return [
-    scope && scopePlot(run, "scope", "The latest samples", signal, (view) => [seriesOf(signal, view), estimateSeries(run, chosen, view)]),
+    scope &&
+      scopePlot(run, "scope", "The latest samples", signal, (view) => [
+        seriesOf(signal, view),
+        estimateSeries(run, chosen, view),
+      ]),
     scope && spectra,
     plot({
       id: "signal",
@@ -85,33 +112,70 @@ function estimatePlots(run, exhibits, chosen) {
       axis,
       unit: run.unitOf(signal),
       wide: !scope,
-      content: (view) => trackContent(run, axis, signal, view, { over: [estimateSeries(run, chosen, view)], shades: shadesIn(view) }),
+      content: (view) =>
+        trackContent(run, axis, signal, view, { over: [estimateSeries(run, chosen, view)], shades: shadesIn(view) }),
     }),
-    plot({ id: "error", title: "Error", axis, unit: run.unitOf(signal), wide: !scope, content: (view) => trackContent(run, axis, error, view, { look: errorLook, shades: shadesIn(view) }) }),
+    plot({
+      id: "error",
+      title: "Error",
+      axis,
+      unit: run.unitOf(signal),
+      wide: !scope,
+      content: (view) => trackContent(run, axis, error, view, { look: errorLook, shades: shadesIn(view) }),
+    }),
     field.length > 1
       ? leadPlot(run, axis, field, chosen)
-      : plot({ id: "levels", title: "Power over time", axis, unit: "power, dB", wide: true, content: (view) => ({ series: levels(view) }) }),
+      : plot({
+          id: "levels",
+          title: "Power over time",
+          axis,
+          unit: "power, dB",
+          wide: true,
+          content: (view) => ({ series: levels(view) }),
+        }),
     plot({
       id: "curves",
       title: `${figureOf(figure).name} so far${chosen.width > 1 ? ", of all channels" : ""}`,
       axis,
       unit: figureOf(figure).title,
-      content: (view) => ({ series: field.map((one) => ({ ...curveOf(one, view), bold: one === chosen })), shades: shadesIn(view) }),
+      content: (view) => ({
+        series: field.map((one) => ({ ...curveOf(one, view), bold: one === chosen })),
+        shades: shadesIn(view),
+      }),
     }),
     !scope && spectra,
-    costPlot("cost", field.map(({ score }) => score)),
+    costPlot(
+      "cost",
+      field.map(({ score }) => score),
+    ),
     learnedPlot(run, "weights", chosen.score),
   ];
 }
 
 function estimateSection(run, title, resetScores) {
-  const scores = run.scores.filter(({ node }) => run.exhibits.some((one) => one.node === node && one.kind === "estimate"));
+  const scores = run.scores.filter(({ node }) =>
+    run.exhibits.some((one) => one.node === node && one.kind === "estimate"),
+  );
   if (scores.length === 0) return null;
   const exhibits = run.exhibitsOf("estimate");
   const chosen = exhibits.length > 0 ? chosenAmong(run, exhibits) : null;
-  const options = { chosen: chosen?.score.label, extra: run.live && recentColumn(run, exhibits), live: run.live, rate: run.rate };
+  const options = {
+    chosen: chosen?.score.label,
+    extra: run.live && recentColumn(run, exhibits),
+    live: run.live,
+    rate: run.rate,
+  };
   const tables = [...new Set(scores.map(({ figure }) => figure))].map((figure) =>
-    scoreTable(figure, scores.filter((score) => score.figure === figure), { ...options, heading: figure === "gain_db" ? "Predictor" : "Score" }),
+    scoreTable(
+      figure,
+      scores.filter((score) => score.figure === figure),
+      { ...options, heading: figure === "gain_db" ? "Predictor" : "Score" },
+    ),
   );
-  return section("estimates", title, card("scores", null, tables, resetScores), chosen && estimatePlots(run, exhibits, chosen));
+  return section(
+    "estimates",
+    title,
+    card("scores", null, tables, resetScores),
+    chosen && estimatePlots(run, exhibits, chosen),
+  );
 }

@@ -47,12 +47,24 @@ function figureOf(key) {
 }
 
 // These can be told apart on white and on black.
-const PALETTE = ["#1f83d6", "#e07b00", "#1f9e5a", "#a35fd9", "#e0457b", "#0fa3ad", "#a68f00", "#a8653f", "#6672f0", "#7a9a1f"];
+const PALETTE = [
+  "#1f83d6",
+  "#e07b00",
+  "#1f9e5a",
+  "#a35fd9",
+  "#e0457b",
+  "#0fa3ad",
+  "#a68f00",
+  "#a8653f",
+  "#6672f0",
+  "#7a9a1f",
+];
 const INK = { signal: "#7d8899", alarm: "#e5484d", grid: "rgba(125, 136, 153, 0.25)" };
 const pens = new Map();
 
 /** A predictor has one colour on the whole page. Once the colours are used up, lines are dashed. */
 function penOf(label) {
-  if (!pens.has(label)) pens.set(label, { colour: PALETTE[pens.size % PALETTE.length], dashed: pens.size >= PALETTE.length });
+  if (!pens.has(label))
+    pens.set(label, { colour: PALETTE[pens.size % PALETTE.length], dashed: pens.size >= PALETTE.length });
   return pens.get(label);
 }

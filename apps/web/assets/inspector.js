@@ -12,7 +12,12 @@ async function submit(send, key, draft, message) {
 }
 
 function labelled(name, control, remark, isAlarm) {
-  return h("div", { key: name, class: "field" }, h("label", {}, h("span", {}, name), control), h("small", { class: isAlarm && "alarm", "aria-live": "polite" }, remark));
+  return h(
+    "div",
+    { key: name, class: "field" },
+    h("label", {}, h("span", {}, name), control),
+    h("small", { class: isAlarm && "alarm", "aria-live": "polite" }, remark),
+  );
 }
 
 function settingField(send, node, { name, value, live, original, remark }, help) {
@@ -22,7 +27,12 @@ function settingField(send, node, { name, value, live, original, remark }, help)
   const props = { name, title: help, "aria-invalid": refusal && "true" };
   const input =
     live === "freeze" || live === "boolean"
-      ? h("input", { ...props, type: "checkbox", checked: draft ?? value === "true", onchange: (event) => set(event.target.checked) })
+      ? h("input", {
+          ...props,
+          type: "checkbox",
+          checked: draft ?? value === "true",
+          onchange: (event) => set(event.target.checked),
+        })
       : h("input", {
           ...props,
           type: "text",
@@ -30,7 +40,8 @@ function settingField(send, node, { name, value, live, original, remark }, help)
           value: draft ?? value,
           oninput: (event) => ui.fields.set(key, { draft: event.target.value, refusal, typed: true }),
           onblur: (event) => ui.fields.get(key)?.typed && set(event.target.value),
-          onkeydown: (event) => onKeys({ Enter: () => set(event.target.value), Escape: () => ui.fields.delete(key) && refresh() })(event),
+          onkeydown: (event) =>
+            onKeys({ Enter: () => set(event.target.value), Escape: () => ui.fields.delete(key) && refresh() })(event),
         });
   const changed = original !== undefined && original !== value && `The graph says ${original}.`;
   return labelled(name, input, refusal || remark || changed, Boolean(refusal || remark));
@@ -52,8 +63,14 @@ function freezeField(send, name, members) {
   return labelled("freeze", input, refusal || `Frozen: ${frozen} of the ${flags.length} that learn.`, Boolean(refusal));
 }
 
-const facts = (pairs) => h("dl", {}, pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
-const figureFacts = (figures) => Object.entries(figures).map(([key, value]) => [figureOf(key).title, figureOf(key).text(value)]);
+const facts = (pairs) =>
+  h(
+    "dl",
+    {},
+    pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
+const figureFacts = (figures) =>
+  Object.entries(figures).map(([key, value]) => [figureOf(key).title, figureOf(key).text(value)]);
 
 function nodeDetails(run, node, send) {
   const { help, settings } = run.graph.types[node.type];
@@ -62,7 +79,11 @@ function nodeDetails(run, node, send) {
   const fixedSettings = node.settings.filter((setting) => !isOpen(setting)).map(({ name, value }) => [name, value]);
   return [
     h("p", { class: "note" }, h("b", {}, node.type), `: ${help.replaceAll("`", "")}`),
-    h("div", {}, node.settings.filter(isOpen).map((setting) => settingField(send, node.name, setting, settings[setting.name]))),
+    h(
+      "div",
+      {},
+      node.settings.filter(isOpen).map((setting) => settingField(send, node.name, setting, settings[setting.name])),
+    ),
     node.error && h("p", { class: "alarm" }, node.error),
     facts([...figureFacts(figures), ...fixedSettings]),
   ];
@@ -88,22 +109,48 @@ function inspectorCard(run, send) {
     h(
       "div",
       { class: "actions" },
-      resets && button(node ? "Reset" : "Reset all its nodes", () => send({ node: name, reset: true }), { name: "reset" }),
+      resets &&
+        button(node ? "Reset" : "Reset all its nodes", () => send({ node: name, reset: true }), { name: "reset" }),
       !node && name !== ui.subgraph && button("Open", () => openSubgraph(name), { name: "open" }),
     ),
-    h("div", { key: name }, node ? nodeDetails(run, node, send) : [subgraphDetails(members), send && freezeField(send, name, members)]),
+    h(
+      "div",
+      { key: name },
+      node ? nodeDetails(run, node, send) : [subgraphDetails(members), send && freezeField(send, name, members)],
+    ),
   );
 }
 
 function costCard(boxes, live) {
-  const costs = boxes.filter(({ inside }) => inside).map(({ name, members }) => ({ label: name, cost: costOf(members), threads: [...new Set(members.map(({ placement }) => placement))] }));
+  const costs = boxes
+    .filter(({ inside }) => inside)
+    .map(({ name, members }) => ({
+      label: name,
+      cost: costOf(members),
+      threads: [...new Set(members.map(({ placement }) => placement))],
+    }));
   const dearest = costs.sort((a, b) => b.cost - a.cost);
   const row = ({ label, cost, threads }) => ({
     props: { key: label, class: "choice", onclick: () => inspect(label) },
-    cells: [shortName(label), h("i", { class: "bar", style: `width: ${(100 * cost) / dearest[0].cost || 0}%` }), brief(cost, 3), threads.join("; ")],
+    cells: [
+      shortName(label),
+      h("i", { class: "bar", style: `width: ${(100 * cost) / dearest[0].cost || 0}%` }),
+      brief(cost, 3),
+      threads.join("; "),
+    ],
   });
-  const columns = [{ title: "Node", words: true }, { title: "" }, { title: "ns per frame" }, { title: "Runs on", minor: true }];
-  return h("div", { key: "costs", "data-card": "costs", class: "card" }, h("h3", {}, "Cost"), table("costs", columns, live ? inSteadyOrder("costs", dearest) : dearest, row, 8));
+  const columns = [
+    { title: "Node", words: true },
+    { title: "" },
+    { title: "ns per frame" },
+    { title: "Runs on", minor: true },
+  ];
+  return h(
+    "div",
+    { key: "costs", "data-card": "costs", class: "card" },
+    h("h3", {}, "Cost"),
+    table("costs", columns, live ? inSteadyOrder("costs", dearest) : dearest, row, 8),
+  );
 }
 
 function probePlot(run, name) {
@@ -111,7 +158,10 @@ function probePlot(run, name) {
   const tracks = probe?.channels.map((channel) => run.track(channel, "signal")) ?? [];
   if (!(tracks[0]?.samples.length > 0)) return null;
   const title = `The latest samples of ${name}${probe.width > tracks.length ? `, in ${tracks.length} of its ${probe.width} channels` : ""}`;
-  const series = (view) => tracks.map((track, c) => seriesOf(track, view, { colour: INK.signal, dashed: c > 0, bold: c % 2 === 0 && tracks.length > 1 }));
+  const series = (view) =>
+    tracks.map((track, c) =>
+      seriesOf(track, view, { colour: INK.signal, dashed: c > 0, bold: c % 2 === 0 && tracks.length > 1 }),
+    );
   return scopePlot(run, "probe", title, Object.create(tracks[0], { name: { value: "value" } }), series);
 }
 

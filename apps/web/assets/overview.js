@@ -8,13 +8,31 @@ function inputsSection(runs, means, shown, show) {
     const score = run.scores.find((one) => one.label === label);
     return score?.error ? undefined : (score?.figures[figure] ?? NaN);
   };
-  const series = labels.map((label) => ({ name: label, ...penOf(label), style: "dots", text, points: runs.map((run, x) => ({ x, y: valueOf(run, label) ?? NaN })) }));
-  const columns = [{ title: "Input", words: true }, ...labels.map((label, i) => ({ title: label, minor: i > 1 })), { title: "Warnings", minor: true }];
+  const series = labels.map((label) => ({
+    name: label,
+    ...penOf(label),
+    style: "dots",
+    text,
+    points: runs.map((run, x) => ({ x, y: valueOf(run, label) ?? NaN })),
+  }));
+  const columns = [
+    { title: "Input", words: true },
+    ...labels.map((label, i) => ({ title: label, minor: i > 1 })),
+    { title: "Warnings", minor: true },
+  ];
   const row = (run, i) => ({
     props: { class: classesOf({ choice: true, chosen: run === shown }), onclick: () => show(i) },
-    cells: [button(run.title), ...labels.map((label) => (valueOf(run, label) === undefined ? "failed" : text(valueOf(run, label)))), run.warnings.length || ""],
+    cells: [
+      button(run.title),
+      ...labels.map((label) => (valueOf(run, label) === undefined ? "failed" : text(valueOf(run, label)))),
+      run.warnings.length || "",
+    ],
   });
-  const axis = namedAxis("inputs", "input", runs.map((run) => run.title));
+  const axis = namedAxis(
+    "inputs",
+    "input",
+    runs.map((run) => run.title),
+  );
   return section(
     "inputs",
     plural(runs.length, "input"),
@@ -29,15 +47,45 @@ function settingPlot({ name, values, chosen, best, worst }, isAlone) {
   const gains = unpack(best);
   const text = FIGURES.gain_db.text;
   const series = [
-    ...(isAlone ? [] : [{ name: "with the worst other settings", colour: INK.signal, dashed: true, points: pointsFrom(0, unpack(worst)), text }]),
-    { name: isAlone ? "mean gain" : "with the best other settings", colour: INK.signal, bold: true, points: pointsFrom(0, gains), text },
-    { name: `best, at ${values[chosen]}`, colour: PALETTE[0], style: "ring", bold: true, points: [{ x: chosen, y: gains[chosen] }], text },
+    ...(isAlone
+      ? []
+      : [
+          {
+            name: "with the worst other settings",
+            colour: INK.signal,
+            dashed: true,
+            points: pointsFrom(0, unpack(worst)),
+            text,
+          },
+        ]),
+    {
+      name: isAlone ? "mean gain" : "with the best other settings",
+      colour: INK.signal,
+      bold: true,
+      points: pointsFrom(0, gains),
+      text,
+    },
+    {
+      name: `best, at ${values[chosen]}`,
+      colour: PALETTE[0],
+      style: "ring",
+      bold: true,
+      points: [{ x: chosen, y: gains[chosen] }],
+      text,
+    },
   ];
-  return plot({ id: `setting ${name}`, title: `Gain against ${name}`, axis: namedAxis(`setting ${name}`, name, values), unit: "Gain, dB", content: () => ({ series }) });
+  return plot({
+    id: `setting ${name}`,
+    title: `Gain against ${name}`,
+    axis: namedAxis(`setting ${name}`, name, values),
+    unit: "Gain, dB",
+    content: () => ({ series }),
+  });
 }
 
 function sweepSection({ points, scores, axes }) {
-  const listed = scores.length < points ? `The best ${count(scores.length)} of ${count(points)} points` : plural(points, "point");
+  const listed =
+    scores.length < points ? `The best ${count(scores.length)} of ${count(points)} points` : plural(points, "point");
   return section(
     "sweep",
     scores[0].error ? "No point ran on every file" : `Best: ${scores[0].label}`,

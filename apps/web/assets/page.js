@@ -5,7 +5,10 @@ function endingStatus({ signal, error, reason, is_done: isDone }) {
   const by = signal === "SIGINT" ? "Ctrl-C (SIGINT)" : signal;
   if (!isDone) return { mood: "bad", text: `Interrupted by ${by}; ${reason}.` };
   if (error) return { mood: "bad", text: `${signal ? `Stopped by ${by}, after` : "Ended with"} a failure: ${error}` };
-  return { mood: "good", text: signal ? `Stopped by ${by}. The results are of all that came before.` : `Finished: ${reason}.` };
+  return {
+    mood: "good",
+    text: signal ? `Stopped by ${by}. The results are of all that came before.` : `Finished: ${reason}.`,
+  };
 }
 
 function messages(errors = [], warnings = []) {
@@ -23,9 +26,11 @@ function runFacts(run) {
   if (rate) pairs.push(["Rate", `${brief(rate, 6)} Hz`], ["Length", `${brief(frames / rate, 4)} s`]);
   if (clock && !run.live && frames > 0) pairs.push(["From", clock.label(0)], ["To", clock.label(frames - 1)]);
   if (run.live) pairs.push(["Load", percent(run.load)]);
-  if (run.live || run.dropped_frames > 0) pairs.push(["Dropped", h("span", { class: run.dropped_frames > 0 && "alarm" }, count(run.dropped_frames))]);
+  if (run.live || run.dropped_frames > 0)
+    pairs.push(["Dropped", h("span", { class: run.dropped_frames > 0 && "alarm" }, count(run.dropped_frames))]);
   for (const { node, figures } of run.readings) {
-    if (pathOf(node).length === 1) pairs.push(...figureFacts(figures).map(([title, text]) => [`${title} (${node})`, text]));
+    if (pathOf(node).length === 1)
+      pairs.push(...figureFacts(figures).map(([title, text]) => [`${title} (${node})`, text]));
   }
   return [
     facts(pairs),
@@ -36,7 +41,9 @@ function runFacts(run) {
 
 function runDetails(run, { held, send }) {
   const shown = held ?? run;
-  const resetScores = send && button("Reset the scores", () => send({ node: "", reset: "scores" }), { name: "reset-scores", class: "more" });
+  const resetScores =
+    send &&
+    button("Reset the scores", () => send({ node: "", reset: "scores" }), { name: "reset-scores", class: "more" });
   const lacksPlots = shown.exhibits.some(({ channels }) => channels.length === 0);
   return [
     h(
@@ -44,7 +51,8 @@ function runDetails(run, { held, send }) {
       {},
       h("div", { class: "facts" }, runFacts(shown)),
       messages(run.errors, run.warnings),
-      lacksPlots && h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
+      lacksPlots &&
+        h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
       h("div", {}, resultSections(shown, resetScores)),
       graphSection(run),
     ),
@@ -69,7 +77,15 @@ function showPage({ head, runs, status, live = {} }) {
     showInput(i);
     document.querySelector("[data-section=run]").scrollIntoView();
   };
-  const heading = runs.length > 1 ? chooser("Input", runs.map(({ title }) => title), place, showInput) : `${head.sweep ? "The best points on " : ""}${run?.title}`;
+  const heading =
+    runs.length > 1
+      ? chooser(
+          "Input",
+          runs.map(({ title }) => title),
+          place,
+          showInput,
+        )
+      : `${head.sweep ? "The best points on " : ""}${run?.title}`;
   document.title = `foreflow ${head.title}${run && head.inputs === 1 && !head.sweep ? `: ${run.title}` : ""}`;
   patch(
     document.getElementById("page"),
@@ -89,15 +105,29 @@ function showPage({ head, runs, status, live = {} }) {
       run && h("div", { "data-section": "run", class: "run" }, h("h2", {}, heading), run.live && live.tools),
       run && h("div", { class: classesOf({ steered: run.live && run.graph }) }, runDetails(run, run.live ? live : {})),
     ),
-    h("footer", {}, h("span", { class: "hint" }, "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. "), `foreflow ${head.version}`),
+    h(
+      "footer",
+      {},
+      h(
+        "span",
+        { class: "hint" },
+        "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. ",
+      ),
+      `foreflow ${head.version}`,
+    ),
   );
 }
 
 // Canvases do not follow a change of layout, so the page takes the width of paper before it is printed.
-for (const [event, printing] of [["beforeprint", true], ["afterprint", false]]) {
+for (const [event, printing] of [
+  ["beforeprint", true],
+  ["afterprint", false],
+]) {
   addEventListener(event, () => {
     document.documentElement.classList.toggle("printing", printing);
     choose({ printing });
   });
 }
-new ResizeObserver(() => requestAnimationFrame(() => refresh())).observe(document.body.appendChild(document.createElement("div")));
+new ResizeObserver(() => requestAnimationFrame(() => refresh())).observe(
+  document.body.appendChild(document.createElement("div")),
+);

@@ -38,7 +38,8 @@ function paintBand(context, to, run, opacity) {
   const sides = (point) => (isStretch(point) ? [point.from - 0.5, point.to - 0.5] : [point.x - lone, point.x + lone]);
   context.beginPath();
   for (const point of run) for (const x of sides(point)) context.lineTo(to.x(x), to.y(point.high));
-  for (const point of [...run].reverse()) for (const x of sides(point).reverse()) context.lineTo(to.x(x), to.y(point.low));
+  for (const point of [...run].reverse())
+    for (const x of sides(point).reverse()) context.lineTo(to.x(x), to.y(point.low));
   context.closePath();
   context.save();
   context.globalAlpha = opacity;
@@ -57,7 +58,8 @@ function paintSeries(context, to, { points, colour, dashed, style, bold }) {
   for (const run of runsOf(points)) {
     if (style === "interval") paintBand(context, to, run, 0.22);
     else if (style === "dots") paintDots(context, to, run, points.length > 40 ? 2.5 : 4.5);
-    else if (style === "ring") context.stroke(new Path2D(`M${to.x(run[0].x) - 8} ${to.y(run[0].y)}a8 8 0 1 0 16 0a8 8 0 1 0 -16 0`));
+    else if (style === "ring")
+      context.stroke(new Path2D(`M${to.x(run[0].x) - 8} ${to.y(run[0].y)}a8 8 0 1 0 16 0a8 8 0 1 0 -16 0`));
     else if (isStretch(run[0])) paintBand(context, to, run, run[0].coarse ? 0.3 : 0.8);
     else paintLine(context, to, run);
   }

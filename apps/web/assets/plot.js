@@ -1,13 +1,18 @@
 /** dygraphs takes the labels of ticks as HTML. */
 const asTicks = (ticks) => ticks.map(({ at, text }) => ({ v: at, label: new Option(text).innerHTML }));
 
-const fitsIn = (from, to, pixels) => ({ at, text }) => ((to - at) * pixels) / (to - from) > 3.5 * text.length - 22;
+const fitsIn =
+  (from, to, pixels) =>
+  ({ at, text }) =>
+    ((to - at) * pixels) / (to - from) > 3.5 * text.length - 22;
 
 /** The values that a plot has room for: those of the points in view, and some margin. */
 function rangeOf(series, { from, to }, rule) {
   let [low, high] = [rule ?? Infinity, rule ?? -Infinity];
   for (const { points, settlesFrom = -Infinity } of series) {
-    const inView = points.filter((point) => hasValue(point) && (point.to ?? point.x) >= from && (point.from ?? point.x) <= to);
+    const inView = points.filter(
+      (point) => hasValue(point) && (point.to ?? point.x) >= from && (point.from ?? point.x) <= to,
+    );
     const settled = inView.filter(({ x }) => x >= settlesFrom);
     for (const point of [settled, inView, points.filter(hasValue)].find(({ length }) => length > 0) ?? []) {
       low = Math.min(low, point.low ?? point.y);
@@ -20,7 +25,8 @@ function rangeOf(series, { from, to }, rule) {
 }
 
 function nearest(points, x) {
-  const distance = (point) => (isStretch(point) && x >= point.from - 0.5 && x < point.to - 0.5 ? 0 : Math.abs(point.x - x));
+  const distance = (point) =>
+    isStretch(point) && x >= point.from - 0.5 && x < point.to - 0.5 ? 0 : Math.abs(point.x - x);
   return points.reduce((best, point) => (!best || distance(point) < distance(best) ? point : best), undefined);
 }
 
@@ -42,7 +48,8 @@ class Plot {
       drop: (event, start) => this.drop(event, start),
       cancel: () => this.point(null),
     });
-    for (const type of ["pointerdown", "pointermove"]) element.addEventListener(type, (event) => this.point(this.positionAt(event.clientX)));
+    for (const type of ["pointerdown", "pointermove"])
+      element.addEventListener(type, (event) => this.point(this.positionAt(event.clientX)));
     element.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.point(null));
     element.addEventListener("blur", () => this.point(null));
     element.addEventListener("dblclick", () => setWindow(this.axis));
@@ -70,13 +77,22 @@ class Plot {
     Object.assign(this, { axis, view, series, shades, rule, range: rangeOf(series, view, rule) });
     const yTicks = roundTicks(...this.range, this.element.clientHeight / 28);
     const options = {
-      file: [[view.from, this.range[0]], [view.to, this.range[1]]],
+      file: [
+        [view.from, this.range[0]],
+        [view.to, this.range[1]],
+      ],
       dateWindow: [view.from, view.to],
       valueRange: this.range,
       axes: {
         // A wider label would be pushed off its tick near the ends.
-        x: { ticker: (from, to, pixels) => asTicks(axis.ticks(from, to, pixels).filter(fitsIn(from, to, pixels))), axisLabelWidth: 2 },
-        y: { ticker: () => asTicks(yTicks), axisLabelWidth: Math.max(42, ...yTicks.map(({ text }) => 6.5 * text.length)) },
+        x: {
+          ticker: (from, to, pixels) => asTicks(axis.ticks(from, to, pixels).filter(fitsIn(from, to, pixels))),
+          axisLabelWidth: 2,
+        },
+        y: {
+          ticker: () => asTicks(yTicks),
+          axisLabelWidth: Math.max(42, ...yTicks.map(({ text }) => 6.5 * text.length)),
+        },
       },
     };
     if (this.chart) {
@@ -104,7 +120,12 @@ class Plot {
   paint(context, chart) {
     // A canvas fails on coordinates far outside it.
     const near = (pixel) => clamp(pixel, -1e6, 1e6);
-    const to = { ...this.view, area: chart.getArea(), x: (x) => near(chart.toDomXCoord(x)), y: (y) => near(chart.toDomYCoord(y)) };
+    const to = {
+      ...this.view,
+      area: chart.getArea(),
+      x: (x) => near(chart.toDomXCoord(x)),
+      y: (y) => near(chart.toDomYCoord(y)),
+    };
     for (const shade of this.shades) paintSpans(context, to, shade);
     if (this.rule !== undefined) paintRule(context, to, this.rule);
     for (const one of this.series) paintSeries(context, to, one);
@@ -112,7 +133,11 @@ class Plot {
   }
 
   positionAt(clientX) {
-    return clamp(this.chart.toDataXCoord(clientX - this.element.getBoundingClientRect().left), this.view.from, this.view.to);
+    return clamp(
+      this.chart.toDataXCoord(clientX - this.element.getBoundingClientRect().left),
+      this.view.from,
+      this.view.to,
+    );
   }
 
   /** A mouse selects a stretch. A finger, or a mouse with Shift, moves along. */
@@ -121,7 +146,9 @@ class Plot {
       if (isZoomed(this.axis)) pan(this.axis, (previous.clientX - event.clientX) / this.chart.getArea().w);
       return;
     }
-    const [left, right] = [start, event].map(({ clientX }) => this.chart.toDomXCoord(this.positionAt(clientX))).sort((a, b) => a - b);
+    const [left, right] = [start, event]
+      .map(({ clientX }) => this.chart.toDomXCoord(this.positionAt(clientX)))
+      .sort((a, b) => a - b);
     Object.assign(this.selection.style, { left: `${left}px`, width: `${right - left}px` });
     this.selection.hidden = false;
   }
@@ -161,13 +188,25 @@ class Plot {
     this.cursor.hidden = this.readout.hidden = !closest || position < view.from || position > view.to;
     if (this.cursor.hidden) return;
     const reach = (view.to - view.from) / 50;
-    const rows = found.filter(({ point }) => point && (isStretch(point) ? Math.abs(point.x - position) <= point.to - point.from : Math.abs(point.x - closest.x) <= reach));
-    const when = isStretch(closest) ? `${this.axis.label(closest.from)} to ${this.axis.label(closest.to - 1)}` : this.axis.label(closest.x);
+    const rows = found.filter(
+      ({ point }) =>
+        point &&
+        (isStretch(point)
+          ? Math.abs(point.x - position) <= point.to - point.from
+          : Math.abs(point.x - closest.x) <= reach),
+    );
+    const when = isStretch(closest)
+      ? `${this.axis.label(closest.from)} to ${this.axis.label(closest.to - 1)}`
+      : this.axis.label(closest.x);
     const left = chart.toDomXCoord(isStretch(closest) ? position : clamp(closest.x, view.from, view.to));
     const onRight = left < this.element.clientWidth / 2;
     this.cursor.style.left = `${left}px`;
     this.readout.style.cssText = onRight ? `left: ${left + 10}px` : `right: ${this.element.clientWidth - left + 10}px`;
-    patch(this.readout, h("b", {}, when), rows.map(({ one, point }) => h("div", {}, legendKey(one), " ", h("b", {}, this.textOf(one, point)))));
+    patch(
+      this.readout,
+      h("b", {}, when),
+      rows.map(({ one, point }) => h("div", {}, legendKey(one), " ", h("b", {}, this.textOf(one, point)))),
+    );
   }
 
   textOf({ text, exact }, point) {
@@ -189,7 +228,8 @@ function legendKey({ name, colour, dashed, style, spans, strip }) {
 }
 
 /** The keyboard reaches these through the plot or diagram itself. */
-const tool = (sign, label, onclick) => h("button", { key: label, tabindex: -1, title: label, "aria-label": label, onclick }, sign);
+const tool = (sign, label, onclick) =>
+  h("button", { key: label, tabindex: -1, title: label, "aria-label": label, onclick }, sign);
 
 function zoomTools(axis) {
   return h(
@@ -211,18 +251,36 @@ function zoomTools(axis) {
  */
 function plot({ id, title, axis, unit, content, rule, wide = false, controls }) {
   const [from, to] = windowOf(axis);
-  const view = { from, to, pixels: ui.printing ? 700 : clamp(innerWidth, 300, 1400) / (wide || innerWidth < 900 ? 1 : 2) };
+  const view = {
+    from,
+    to,
+    pixels: ui.printing ? 700 : clamp(innerWidth, 300, 1400) / (wide || innerWidth < 900 ? 1 : 2),
+  };
   const { series, shades = [], note } = content(view);
   const shown = shades.filter(({ spans }) => spans.some(([a, b]) => b - 0.5 >= from && a - 0.5 <= to));
   const keys = [...series.filter(({ points }) => points.length > 0), ...shown];
-  const props = { class: "plot", tabindex: 0, role: "group", "aria-label": `${title}. Arrows read values; plus and minus zoom.` };
+  const props = {
+    class: "plot",
+    tabindex: 0,
+    role: "group",
+    "aria-label": `${title}. Arrows read values; plus and minus zoom.`,
+  };
   return h(
     "figure",
     { key: id, "data-plot": id, class: wide ? "card wide" : "card" },
     h("figcaption", {}, h("h3", {}, title, controls), zoomTools(axis)),
     h("div", { class: "legend" }, keys.map(legendKey)),
-    h("div", { class: "frame" }, h("div", { class: "y-title" }, unit), widget(Plot, props, { axis, view, series, shades: shown, rule })),
+    h(
+      "div",
+      { class: "frame" },
+      h("div", { class: "y-title" }, unit),
+      widget(Plot, props, { axis, view, series, shades: shown, rule }),
+    ),
     h("div", { class: "x-title" }, axis.title(from, to)),
-    h("p", { class: "note" }, series.some(({ points }) => points.some(hasValue)) ? note : "There is no value to plot here."),
+    h(
+      "p",
+      { class: "note" },
+      series.some(({ points }) => points.some(hasValue)) ? note : "There is no value to plot here.",
+    ),
   );
 }

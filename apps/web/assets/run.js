@@ -2,7 +2,8 @@
 function ranked(scores) {
   const merit = ({ error, figure, figures }) => {
     if (error) return [-Infinity, -Infinity];
-    const main = figures.mse === 0 ? Number.MAX_VALUE : (figures[figure] ?? NaN) * (figureOf(figure).lowerIsBetter ? -1 : 1);
+    const main =
+      figures.mse === 0 ? Number.MAX_VALUE : (figures[figure] ?? NaN) * (figureOf(figure).lowerIsBetter ? -1 : 1);
     return [Number.isNaN(main) ? -Number.MAX_VALUE : main, -(figures.mse ?? Number.MAX_VALUE)];
   };
   return [...scores].sort((a, b) => merit(b)[0] - merit(a)[0] || merit(b)[1] - merit(a)[1] || 0);
@@ -36,7 +37,13 @@ class Run {
       const score = this.scores.find(({ node }) => node === exhibit.node);
       const name = score || kind === "probe" ? exhibit.node : exhibit.node.replace(/\[\d+\]/g, "");
       const twin = found.get(name) ?? { width: 0, channels: [] };
-      found.set(name, { ...exhibit, name, score, width: twin.width + exhibit.width, channels: [...twin.channels, ...exhibit.channels] });
+      found.set(name, {
+        ...exhibit,
+        name,
+        score,
+        width: twin.width + exhibit.width,
+        channels: [...twin.channels, ...exhibit.channels],
+      });
     }
     return [...found.values()].filter(({ channels }) => channels.length > 0);
   }

@@ -48,7 +48,14 @@ class Stretch {
 /** A recorded signal: a band for all of it, and excerpts of its own samples. Positions are frames. */
 class Track {
   constructor({ name, exact, first, end, band, excerpts, spectrum }) {
-    Object.assign(this, { name, exact, end, step: band.step, bandStart: band.first, first: Math.max(first, band.first) });
+    Object.assign(this, {
+      name,
+      exact,
+      end,
+      step: band.step,
+      bandStart: band.first,
+      first: Math.max(first, band.first),
+    });
     for (const part of ["low", "high", "mean", "spread", "gaps"]) this[part] = band[part] && unpack(band[part]);
     for (const part of ["firsts", "ends", "samples"]) this[part] = unpack(excerpts[part]);
     let held = 0;
@@ -99,7 +106,7 @@ class Track {
     const fine = coarse || (step < this.step && this.isComplete);
     const points = [];
     const last = Math.min(this.end, to + 2 * step);
-    for (let frame = Math.max(this.first, (Math.floor(from / step) - 1) * step); frame < last; ) {
+    for (let frame = Math.max(this.first, (Math.floor(from / step) - 1) * step); frame < last;) {
       const endOf = (size) => Math.min(frame - (frame % size) + size, this.end);
       const kept = fine && this.excerptAround(frame, endOf(step)) >= 0;
       if (kept && step === 1) {
@@ -111,7 +118,15 @@ class Track {
       const stretch = kept || !fine ? this.stretch(frame, whole) : this.stretch(frame - (frame % this.step), whole);
       const end = fine && !kept ? Math.min(whole, this.firsts[rank(this.firsts, frame)] ?? whole) : whole;
       const [low, high] = stretch.count > 0 ? [stretch.low, stretch.high] : [NaN, NaN];
-      points.push({ x: (frame + end - 1) / 2, from: frame, to: end, low, high, gaps: stretch.gaps, coarse: coarse && !kept });
+      points.push({
+        x: (frame + end - 1) / 2,
+        from: frame,
+        to: end,
+        low,
+        high,
+        gaps: stretch.gaps,
+        coarse: coarse && !kept,
+      });
       frame = end;
     }
     return points;
@@ -121,7 +136,9 @@ class Track {
   samplesNear(frame, span) {
     const next = rank(this.firsts, frame);
     const distance = (i) => Math.max(this.firsts[i] - frame, frame - this.ends[i]);
-    const [i] = [next - 1, next].filter((j) => j >= 0 && j < this.firsts.length).sort((a, b) => distance(a) - distance(b));
+    const [i] = [next - 1, next]
+      .filter((j) => j >= 0 && j < this.firsts.length)
+      .sort((a, b) => distance(a) - distance(b));
     const frames = Math.min(span, this.ends[i] - 1 - this.firsts[i]);
     const from = clamp(frame - frames / 2, this.firsts[i], this.ends[i] - 1 - frames);
     return [from, from + frames];
@@ -135,7 +152,11 @@ function measured(tracks, { from, to, pixels }, leastFrames, measure) {
   const first = Math.max(...tracks.map((track) => track.first));
   const end = Math.min(...tracks.map((track) => track.end));
   const points = [];
-  for (let start = (Math.floor(Math.max(from, first) / step) - 1) * step; start < Math.min(end, to + step); start += step) {
+  for (
+    let start = (Math.floor(Math.max(from, first) / step) - 1) * step;
+    start < Math.min(end, to + step);
+    start += step
+  ) {
     const [a, b] = [Math.max(start, first), Math.min(start + step, end)];
     if (a >= b || (b - a < step / 4 && end - first > step)) continue;
     const y = measure(...tracks.map((track) => track.stretch(a, b)));
