@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "apps/cli/ending.hpp"
 #include "apps/cli/printing.hpp"
 #include "apps/web/dashboard.hpp"
@@ -17,6 +20,11 @@ namespace {
 bool was_typed() {
   const bool in_script = tcgetpgrp(STDERR_FILENO) >= 0 && getpgid(getppid()) == getpgrp();
   return isatty(STDERR_FILENO) != 0 && !in_script;
+}
+
+bool may_keep_waiting(const std::string& input) {
+  std::error_code ignored;
+  return input == "-" || std::filesystem::is_fifo(input, ignored);
 }
 
 /// So that the other commands of a pipeline can end.
@@ -35,8 +43,8 @@ Json ending_json(const Ending::Outcome& outcome, bool is_done, const std::string
 }  // namespace
 
 Pages& Pages::get() {
-  static auto* const pages =
-      new Pages;  // The thread that takes the signals may use it at any time.
+  // The thread that takes the signals may use it at any time.
+  static auto* const pages = new Pages;
   return *pages;
 }
 
@@ -48,10 +56,11 @@ void Pages::open(const std::string& title, const std::string& command_line,
   report_ = arguments.report;
   port_ = arguments.serve;
   if (report_.empty() && !port_) return;
-  // A sweep plots only one of its inputs.
-  const std::size_t runs =
-      arguments.graph.empty() ? std::max<std::size_t>(arguments.inputs.size(), 1) : 1;
+  // The other commands make one run of their inputs, or plot only one.
+  const std::size_t runs = title == "compare" ? arguments.inputs.size() : 1;
   document_ = std::make_unique<web::Document>(title, command_line, runs);
+  // A session begins only once it has its input's first rows.
+  if (std::ranges::any_of(arguments.inputs, may_keep_waiting)) serve();
 }
 
 web::Dashboard* Pages::serve(Session* session) {
@@ -95,7 +104,8 @@ void Pages::write_report() const {
 void Pages::close() {
   if (!dashboard_) return;
   document_->set("ending", ending());
-  if (Ending::get().is_stopped() || !was_typed()) return dashboard_->see_off();
+  if (Ending::get().is_stopped() || document_->is_empty() || !was_typed())
+    return dashboard_->see_off();
   leave_pipeline();
   Ending::get().await_signal(
       [] { note("The dashboard goes on showing the results. Ctrl-C ends it.\n"); });

@@ -59,7 +59,12 @@ void report(const jobs::Bench& bench, const std::vector<jobs::Axis>& grid,
   const std::vector<jobs::GridPoint> ranked = jobs::ranked_points(trials, arguments.inputs.size());
   web::Document& document = Pages::get().document();
   document.set("sweep", web::sweep_json(grid, ranked));
-  document.set("errors", tally(trials, &Trial::error));
+  std::vector<std::string> errors = tally(trials, &Trial::error);
+  const auto failed =
+      std::ranges::count_if(trials, [](const Trial& t) { return !t.error.empty(); });
+  if (failed > 0)
+    errors.insert(errors.begin(), fmt::format("{} of {} runs failed.", failed, trials.size()));
+  document.set("errors", errors);
   document.set("warnings", tally(trials, &Trial::warning));
   plot_best(bench, ranked, arguments.unscored());
   Pages::get().write_report();

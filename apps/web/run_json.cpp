@@ -49,6 +49,11 @@ std::vector<std::string> changes_of(const Steering& steering) {
   return changes;
 }
 
+std::string name_of(const jobs::Series& series, std::size_t c) {
+  if (c < series.columns.size() && !series.columns[c].empty()) return series.columns[c];
+  return series.channels == 1 ? "input" : fmt::format("input[{}]", c + 1);
+}
+
 }  // namespace
 
 Json run_json(const Shown& shown, Extent extent, std::size_t bytes, bool needs_graph) {
@@ -90,7 +95,7 @@ Json run_json(const Shown& shown, Extent extent, std::size_t bytes, bool needs_g
 Json run_json(const std::string& input, const jobs::Series& series, const jobs::TimeAxis& time,
               const jobs::Backtest& backtest, std::size_t bytes) {
   Json run{
-      {"title", input},
+      {"title", input == "-" ? "standard input" : input},
       {"frames", series.frames()},
       {"rate", series.rate},
       {"warnings", series.warnings},
@@ -119,9 +124,7 @@ Json run_json(const std::string& input, const jobs::Series& series, const jobs::
     return track;
   };
   for (std::size_t c = 0; c < channels; ++c) {
-    const bool named = c < series.columns.size() && !series.columns[c].empty();
-    const auto signal = track_of(named ? series.columns[c] : fmt::format("input[{}]", c + 1),
-                                 series.channel(c), 0, true);
+    const auto signal = track_of(name_of(series, c), series.channel(c), 0, true);
     for (std::size_t p = 0; p < exhibits.size(); ++p) {
       const table::Forecast& farthest = backtest.farthest[c][p];
       const std::size_t first = backtest.first_origin + backtest.ahead;

@@ -83,7 +83,7 @@ function backtestSection(run) {
       "backtest",
       null,
       scoreTable("mae", scores, { chosen: chosen?.score.label, live: run.live }),
-      run.remark && h("p", { class: "note" }, run.remark),
+      run.remark && note(run.remark),
     ),
     chosen && backtestPlot(run, chosen),
     horizonPlot("horizons", scores, "mae"),

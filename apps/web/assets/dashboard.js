@@ -1,3 +1,6 @@
+const NO_ANSWER =
+  "foreflow does not answer, and has not said why: it was killed or has crashed, or the connection is down.";
+
 /** Follows a command through apps/web/dashboard.hpp, until it has the command's final results. */
 class Dashboard {
   head = null;
@@ -12,6 +15,7 @@ class Dashboard {
   pressedUntil = 0; // Nothing may move from under a button that is going down.
   polls = 0; // how many have been sent
   waiting = []; // for a poll that was sent after their change
+  lastControl = Promise.resolve(); // Each waits for the one before, so that they arrive in order.
 
   async ask(path, message) {
     const response = await fetch(path + location.search, { method: "POST", body: JSON.stringify(message) });
@@ -20,7 +24,8 @@ class Dashboard {
 
   /** Resolves, with any refusal, once the page shows the run as it is after the change. */
   async send(message) {
-    const { error } = await this.ask("/control", message).catch(() => ({ error: "foreflow cannot be reached" }));
+    const post = () => this.ask("/control", message).catch(() => ({ error: "foreflow cannot be reached" }));
+    const { error } = await (this.lastControl = this.lastControl.then(post));
     if (!error && !this.head.ending) await new Promise((resolve) => this.waiting.push({ after: this.polls, resolve }));
     return error;
   }
@@ -79,42 +84,32 @@ class Dashboard {
   }
 
   status() {
-    if (this.head.ending) return endingStatus(this.head.ending);
-    if (this.isLost)
-      return {
-        mood: "bad",
-        text: "foreflow does not answer, and has not said why: it was killed or has crashed, or the connection is down.",
-      };
-    if (this.holdup) return { mood: "warning", text: `Held up by '${this.holdup}', which is not taking its frames.` };
-    if (this.holdup === "")
-      return { mood: "warning", text: "Waiting for an input or an output to open, or for a source's frames." };
-    if (performance.now() - this.movedAt > 2000 && this.run) return { mood: "warning", text: "Waiting for input." };
-    return {
-      mood: "running",
-      text: this.head.inputs > 1 ? `Running input ${this.finished.length + 1} of ${this.head.inputs}.` : "Running.",
-    };
+    const { ending, inputs } = this.head;
+    const warning = (text) => ({ mood: "warning", text });
+    if (ending) return endingStatus(ending);
+    if (this.isLost) return { mood: "bad", text: NO_ANSWER };
+    if (this.holdup) return warning(`Held up by '${this.holdup}', which is not taking its frames.`);
+    if (this.holdup === "") return warning("Waiting for an input or an output to open, or for a source's frames.");
+    if (this.run && performance.now() - this.movedAt > 2000) return warning("Waiting for input.");
+    if (!this.run && this.finished.length === 0) return { mood: "running", text: "Waiting for the first results." };
+    const place = Math.min(this.finished.length + 1, inputs);
+    return { mood: "running", text: inputs > 1 ? `Running input ${place} of ${inputs}.` : "Running." };
+  }
+
+  holdingTools() {
+    const [words, label, action] = this.held
+      ? ["These plots and scores are held. ", "Follow the run", () => this.follow()]
+      : ["", "Hold, and show all so far", () => this.hold()];
+    return h("div", { class: "actions" }, words, button(label, action, { name: "hold" }));
   }
 
   show() {
     if (!this.head || performance.now() < this.pressedUntil) return;
-    const tools = this.held
-      ? h(
-          "div",
-          { class: "actions" },
-          "These plots and scores are held. ",
-          button("Follow the run", () => this.follow(), { name: "hold" }),
-        )
-      : h(
-          "div",
-          { class: "actions" },
-          "",
-          button("Hold, and show all so far", () => this.hold(), { name: "hold" }),
-        );
     const over = this.head.ending || this.isLost;
     const live = {
       held: this.held,
       notice: this.notice,
-      tools: !over && tools,
+      tools: !over && this.holdingTools(),
       send: over ? undefined : (message) => this.send(message),
     };
     showPage({ head: this.head, runs: [...this.finished, this.run].filter(Boolean), status: this.status(), live });
@@ -125,13 +120,13 @@ class Dashboard {
   const dashboard = new Dashboard();
   refresh = () => dashboard.show();
   document.addEventListener("visibilitychange", refresh);
-  addEventListener(
-    "pointerdown",
-    ({ target }) => (dashboard.pressedUntil = target.closest(".plot, .diagram") ? 0 : performance.now() + 1000),
-    true,
-  );
+  const press = ({ target }) => {
+    dashboard.pressedUntil = target.closest(".plot, .diagram") ? 0 : performance.now() + 1000;
+  };
+  addEventListener("pointerdown", press, true);
   for (const type of ["click", "pointercancel", "change"])
     addEventListener(type, () => (dashboard.pressedUntil = 0), true);
-  addEventListener("click", refresh);
+  // Not at once, which would put a checkbox back between its click and its change.
+  addEventListener("click", () => setTimeout(refresh));
   dashboard.watch();
 }

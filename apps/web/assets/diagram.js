@@ -54,6 +54,13 @@ const isSubgraph = ({ name, members }) => members[0].name !== name;
 const captionOf = (box) =>
   isSubgraph(box) ? (box.inside ? plural(box.members.length, "node") : "subgraph") : box.members[0].type;
 
+/** The start and the length of what holds some coordinates, with a margin. */
+function extentOf(coordinates) {
+  const margin = 8;
+  const [low, high] = [Math.min, Math.max].map((pick) => coordinates.reduce((a, b) => pick(a, b)));
+  return [low - margin, high - low + 2 * margin];
+}
+
 let lastLayout = { key: "" };
 
 function layOut({ boxes, wires }) {
@@ -62,14 +69,7 @@ function layOut({ boxes, wires }) {
   const key = JSON.stringify([rankdir, sizes, wires]);
   if (key === lastLayout.key) return lastLayout;
   const ids = new Map(boxes.map(({ name }, i) => [name, `n${i}`]));
-  const layout = new dagre.graphlib.Graph().setGraph({
-    rankdir,
-    nodesep: 14,
-    ranksep: 46,
-    edgesep: 8,
-    marginx: 8,
-    marginy: 8,
-  });
+  const layout = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: 14, ranksep: 46, edgesep: 8 });
   for (const [name, width] of sizes) layout.setNode(ids.get(name), { width, height: 40 });
   for (const { from, to } of wires) layout.setEdge(ids.get(from), ids.get(to), {});
   dagre.layout(layout);
@@ -78,7 +78,15 @@ function layOut({ boxes, wires }) {
   const routes = wires.map(({ from, to }) =>
     route(placeOf(from), layout.edge(ids.get(from), ids.get(to)).points, placeOf(to), places, rankdir === "LR"),
   );
-  return (lastLayout = { key, ...layout.graph(), places, routes });
+  // dagre's own size leaves out the lanes of wires.
+  const corners = [
+    ...places.flatMap(({ x, y, width, height }) =>
+      [-0.5, 0.5].map((way) => ({ x: x + way * width, y: y + way * height })),
+    ),
+    ...layout.edges().flatMap((edge) => layout.edge(edge).points),
+  ];
+  const [[left, width], [top, height]] = ["x", "y"].map((axis) => extentOf(corners.map((corner) => corner[axis])));
+  return (lastLayout = { key, frame: { left, top, width, height }, places, routes });
 }
 
 /**
@@ -161,12 +169,16 @@ class Diagram {
     );
   }
 
-  update({ width, height, shapes }) {
+  update({ left, top, width, height, shapes }) {
     this.fitted = Math.min(1.15, (this.element.clientWidth - 2) / width, (ui.printing ? 820 : 600) / height);
     this.scale = ui.printing ? this.fitted : (ui.scale ?? Math.max(this.fitted, 0.8));
     patch(
       this.element,
-      h("svg", { viewBox: `0 0 ${width} ${height}`, width: width * this.scale, height: height * this.scale }, shapes),
+      h(
+        "svg",
+        { viewBox: `${left} ${top} ${width} ${height}`, width: width * this.scale, height: height * this.scale },
+        shapes,
+      ),
     );
   }
 
@@ -198,7 +210,7 @@ function diagramCard(level, inspected) {
       crumbs,
       `${plural(level.boxes.length, "node")} are too many to draw. Choose one from the list.`,
     );
-  const { width, height, places, routes } = layOut(level);
+  const { frame, places, routes } = layOut(level);
   const arrow = h(
     "marker",
     { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
@@ -233,9 +245,9 @@ function diagramCard(level, inspected) {
     widget(
       Diagram,
       { class: "diagram", tabindex: 0, role: "group", "aria-label": "The graph. Plus and minus zoom; Escape goes up." },
-      { width, height, shapes },
+      { ...frame, shapes },
     ),
     level.wires.some(({ isTruth }) => isTruth) &&
-      h("p", { class: "note" }, "A dashed wire carries what a node learns from, after it has predicted."),
+      note("A dashed wire carries what a node learns from, after it has predicted."),
   );
 }

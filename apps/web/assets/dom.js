@@ -92,7 +92,7 @@ const ui = {
   subgraph: "", // that the diagram shows
   scale: null, // of the diagram; null fits it in
   windows: new Map(), // the stretch that is shown of each axis, by its key
-  unfolded: new Set(), // the long tables that are shown whole
+  unfolded: new Set(), // the long lists that are shown whole
   fields: new Map(), // what has been typed or refused, by node and setting
   printing: false,
 };

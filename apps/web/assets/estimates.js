@@ -32,10 +32,11 @@ function recentColumn(run, exhibits) {
 
 /** Where each predictor's error is smaller than a rival's. */
 function leadPlot(run, axis, field, chosen) {
+  const worst = ranked(field.map(({ score }) => score)).at(-1);
   const rival =
     field.find(({ score }) => score.label === ui.rival) ??
     field.find(({ score }) => score.label === "previous") ??
-    field.at(-1);
+    (run.live ? field.at(-1) : field.find(({ score }) => score === worst));
   const errorOf = (exhibit) => run.track(channelOf(exhibit), "error");
   const lead = (own, other) => decibels(other.power(rival.centres_error) / own.power(rival.centres_error));
   const seriesFor = (exhibit, view) => ({

@@ -1,5 +1,7 @@
 // A forecast, with its interval and the end of the series.
 
+const MOST_FORECAST_ROWS = 1000;
+
 function forecastSection(run, exhibit) {
   const channel = channelOf(exhibit);
   const signal = run.track(channel, "signal");
@@ -20,7 +22,7 @@ function forecastSection(run, exhibit) {
   ];
   const columns = [
     { title: "Ahead" },
-    { title: axis.title(0, Infinity), words: true },
+    { title: run.clock?.name ?? axis.title(...axis.domain), words: true },
     { title: "Forecast" },
     { title: `Lower ${level}` },
     { title: `Upper ${level}` },
@@ -30,18 +32,21 @@ function forecastSection(run, exhibit) {
   const row = (i) => ({
     cells: [i + 1, axis.label(first + i), ...[centre, lower, upper].map((part) => spell(part[i]))],
   });
+  const cut = centre.length < channel.ahead ? `, of which ${count(centre.length)} are shown` : "";
+  const listed = [...centre.keys()].slice(0, MOST_FORECAST_ROWS);
+  const rest = listed.length < centre.length && note(`The table has the first ${count(listed.length)}.`);
   return section(
     `forecast ${exhibit.name}`,
     `Forecast of ${signal.name}`,
     plot({
       id: "forecast",
-      title: `${plural(channel.ahead, run.isSound ? "frame" : "row")} ahead${centre.length < channel.ahead ? `, of which ${count(centre.length)} are shown` : ""}`,
+      title: `${plural(channel.ahead, run.isSound ? "frame" : "row")} ahead${cut}`,
       controls: channelChooser(run, exhibit),
       axis,
       unit: run.unitOf(signal),
       wide: true,
       content: (view) => trackContent(run, axis, signal, view, { over }),
     }),
-    card("forecast", null, table("forecast", columns, [...centre.keys()].slice(0, 1000), row)),
+    card("forecast", null, table("forecast", columns, listed, row), rest),
   );
 }

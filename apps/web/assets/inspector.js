@@ -72,13 +72,18 @@ const facts = (pairs) =>
 const figureFacts = (figures) =>
   Object.entries(figures).map(([key, value]) => [figureOf(key).title, figureOf(key).text(value)]);
 
+/** A setting that was worked out from others may have all the digits of a double. */
+const rounded = (value) => (/^-?\d\.\d{13,}/.test(value) ? brief(Number(value), 6) : value);
+
 function nodeDetails(run, node, send) {
   const { help, settings } = run.graph.types[node.type];
   const isOpen = ({ live }) => send && live;
   const { figures = {} } = [...run.scores, ...run.readings].find((one) => one.node === node.name) ?? {};
-  const fixedSettings = node.settings.filter((setting) => !isOpen(setting)).map(({ name, value }) => [name, value]);
+  const fixedSettings = node.settings
+    .filter((setting) => !isOpen(setting))
+    .map(({ name, value }) => [name, rounded(value)]);
   return [
-    h("p", { class: "note" }, h("b", {}, node.type), `: ${help.replaceAll("`", "")}`),
+    note(h("b", {}, node.type), `: ${help.replaceAll("`", "")}`),
     h(
       "div",
       {},
@@ -92,7 +97,7 @@ function nodeDetails(run, node, send) {
 function subgraphDetails(members) {
   const types = [...new Set(members.map(({ type }) => type))];
   const tally = types.map((type) => `${members.filter((node) => node.type === type).length} ${type}`);
-  return h("p", { class: "note" }, h("b", {}, plural(members.length, "node")), `: ${tally.join(", ")}.`);
+  return note(h("b", {}, plural(members.length, "node")), `: ${tally.join(", ")}.`);
 }
 
 function inspectorCard(run, send) {
@@ -157,7 +162,8 @@ function probePlot(run, name) {
   const probe = run.exhibitsOf("probe").find(({ node }) => node === name);
   const tracks = probe?.channels.map((channel) => run.track(channel, "signal")) ?? [];
   if (!(tracks[0]?.samples.length > 0)) return null;
-  const title = `The latest samples of ${name}${probe.width > tracks.length ? `, in ${tracks.length} of its ${probe.width} channels` : ""}`;
+  const some = probe.width > tracks.length ? `, in ${tracks.length} of its ${probe.width} channels` : "";
+  const title = `The latest samples of ${name}${some}`;
   const series = (view) =>
     tracks.map((track, c) =>
       seriesOf(track, view, { colour: INK.signal, dashed: c > 0, bold: c % 2 === 0 && tracks.length > 1 }),

@@ -1,8 +1,20 @@
 // What a command has to say about all its runs: several inputs, or a sweep.
 
+/** The inputs' titles, without the folders that they all begin with. */
+function inputNames(runs) {
+  const titles = runs.map(({ title }) => title);
+  let folder = titles[0];
+  do folder = folder.replace(/[^/]*\/?$/, "");
+  while (!titles.every((title) => title.startsWith(folder)));
+  return titles.map((title) => title.slice(folder.length));
+}
+
 function inputsSection(runs, means, shown, show) {
-  const { figure } = runs[0].scores[0];
+  // Absolute errors of different series have no common scale.
+  const isBacktest = runs[0].scores[0].figure === "mae";
+  const figure = isBacktest ? "mase" : runs[0].scores[0].figure;
   const { title, text } = figureOf(figure);
+  const names = inputNames(runs);
   const labels = ranked(means ?? runs[0].scores).map(({ label }) => label);
   const valueOf = (run, label) => {
     const score = run.scores.find((one) => one.label === label);
@@ -23,56 +35,29 @@ function inputsSection(runs, means, shown, show) {
   const row = (run, i) => ({
     props: { class: classesOf({ choice: true, chosen: run === shown }), onclick: () => show(i) },
     cells: [
-      button(run.title),
+      button(names[i]),
       ...labels.map((label) => (valueOf(run, label) === undefined ? "failed" : text(valueOf(run, label)))),
       run.warnings.length || "",
     ],
   });
-  const axis = namedAxis(
-    "inputs",
-    "input",
-    runs.map((run) => run.title),
-  );
+  const axis = namedAxis("inputs", "input", names);
   return section(
     "inputs",
     plural(runs.length, "input"),
     means && card("means", "Mean over the inputs", scoreTable("means", means)),
     plot({ id: "inputs", title: "Each input", axis, unit: title, content: () => ({ series }) }),
-    means && (figure === "mae" ? horizonPlot("mean-horizons", means, "mase") : costPlot("mean-cost", means)),
+    means && (isBacktest ? horizonPlot("mean-horizons", means, "mase") : costPlot("mean-cost", means)),
     card("inputs", `${title}, for each input`, table("inputs", columns, runs, row)),
   );
 }
 
 function settingPlot({ name, values, chosen, best, worst }, isAlone) {
-  const gains = unpack(best);
-  const text = FIGURES.gain_db.text;
+  const look = { colour: INK.signal, text: FIGURES.gain_db.text };
+  const [highs, lows] = [best, worst].map((gains) => pointsFrom(0, unpack(gains)));
   const series = [
-    ...(isAlone
-      ? []
-      : [
-          {
-            name: "with the worst other settings",
-            colour: INK.signal,
-            dashed: true,
-            points: pointsFrom(0, unpack(worst)),
-            text,
-          },
-        ]),
-    {
-      name: isAlone ? "mean gain" : "with the best other settings",
-      colour: INK.signal,
-      bold: true,
-      points: pointsFrom(0, gains),
-      text,
-    },
-    {
-      name: `best, at ${values[chosen]}`,
-      colour: PALETTE[0],
-      style: "ring",
-      bold: true,
-      points: [{ x: chosen, y: gains[chosen] }],
-      text,
-    },
+    { ...look, name: "with the worst other settings", dashed: true, points: isAlone ? [] : lows },
+    { ...look, name: isAlone ? "mean gain" : "with the best other settings", bold: true, points: highs },
+    { ...look, name: `best, at ${values[chosen]}`, colour: PALETTE[0], style: "ring", points: [highs[chosen]] },
   ];
   return plot({
     id: `setting ${name}`,

@@ -1,5 +1,7 @@
 // The page that a report and the dashboard both are.
 
+const HINT = "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. ";
+
 /** How a command ended, as a status for `showPage`. */
 function endingStatus({ signal, error, reason, is_done: isDone }) {
   const by = signal === "SIGINT" ? "Ctrl-C (SIGINT)" : signal;
@@ -11,13 +13,14 @@ function endingStatus({ signal, error, reason, is_done: isDone }) {
   };
 }
 
-function messages(errors = [], warnings = []) {
-  return h(
-    "div",
-    { class: "messages" },
-    errors.map((text) => h("p", { class: "message bad", role: "alert" }, text)),
-    warnings.map((text) => h("p", { class: "message warning" }, h("b", {}, "Warning: "), text)),
-  );
+/** Of many, only the first few are shown at first, so that they do not bury the results. */
+function messages(id, errors = [], warnings = []) {
+  const all = [
+    ...errors.map((text) => h("p", { class: "message bad", role: "alert" }, text)),
+    ...warnings.map((text) => h("p", { class: "message warning" }, h("b", {}, "Warning: "), text)),
+  ];
+  const [shown, unfold] = fold(id, all, 2, "message");
+  return h("div", { class: "messages" }, shown, unfold);
 }
 
 function runFacts(run) {
@@ -34,8 +37,8 @@ function runFacts(run) {
   }
   return [
     facts(pairs),
-    run.sources.map((line) => h("p", { class: "note" }, line)),
-    run.changes.map((line) => h("p", { class: "note" }, `Set on the dashboard: ${line}`)),
+    run.sources.map((line) => note(line)),
+    run.changes.map((line) => note(`Set on the dashboard: ${line}`)),
   ];
 }
 
@@ -50,9 +53,8 @@ function runDetails(run, { held, send }) {
       "div",
       {},
       h("div", { class: "facts" }, runFacts(shown)),
-      messages(run.errors, run.warnings),
-      lacksPlots &&
-        h("p", { class: "note" }, "To stay within its size, the page leaves out some or all of this input's plots."),
+      messages("run messages", run.errors, run.warnings),
+      lacksPlots && note("To stay within its size, the page leaves out some or all of this input's plots."),
       h("div", {}, resultSections(shown, resetScores)),
       graphSection(run),
     ),
@@ -77,15 +79,8 @@ function showPage({ head, runs, status, live = {} }) {
     showInput(i);
     document.querySelector("[data-section=run]").scrollIntoView();
   };
-  const heading =
-    runs.length > 1
-      ? chooser(
-          "Input",
-          runs.map(({ title }) => title),
-          place,
-          showInput,
-        )
-      : `${head.sweep ? "The best points on " : ""}${run?.title}`;
+  const title = `${head.sweep ? "The best points on " : ""}${run?.title}`;
+  const heading = runs.length > 1 ? chooser("Input", inputNames(runs), place, showInput) : title;
   document.title = `foreflow ${head.title}${run && head.inputs === 1 && !head.sweep ? `: ${run.title}` : ""}`;
   patch(
     document.getElementById("page"),
@@ -99,35 +94,24 @@ function showPage({ head, runs, status, live = {} }) {
     h(
       "main",
       {},
-      messages([live.notice, ...(head.errors ?? [])].filter(Boolean), head.warnings),
+      messages("messages", [live.notice, ...(head.errors ?? [])].filter(Boolean), head.warnings),
       head.sweep && sweepSection(head.sweep),
       finished.length > 1 && inputsSection(finished, head.means, run, goTo),
       run && h("div", { "data-section": "run", class: "run" }, h("h2", {}, heading), run.live && live.tools),
       run && h("div", { class: classesOf({ steered: run.live && run.graph }) }, runDetails(run, run.live ? live : {})),
     ),
-    h(
-      "footer",
-      {},
-      h(
-        "span",
-        { class: "hint" },
-        "Drag across a plot to zoom, or pinch it. Shift and drag moves along, and a double click goes back. ",
-      ),
-      `foreflow ${head.version}`,
-    ),
+    h("footer", {}, h("span", { class: "hint" }, HINT), `foreflow ${head.version}`),
   );
 }
 
-// Canvases do not follow a change of layout, so the page takes the width of paper before it is printed.
-for (const [event, printing] of [
-  ["beforeprint", true],
-  ["afterprint", false],
-]) {
-  addEventListener(event, () => {
-    document.documentElement.classList.toggle("printing", printing);
-    choose({ printing });
-  });
+/** Canvases do not follow a change of layout, so the page takes the width of paper before it is printed. */
+function setPrinting(printing) {
+  document.documentElement.classList.toggle("printing", printing);
+  choose({ printing });
 }
-new ResizeObserver(() => requestAnimationFrame(() => refresh())).observe(
-  document.body.appendChild(document.createElement("div")),
-);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+
+// It is as wide as the page and has no height, so drawing the page does not resize it again.
+const ruler = document.body.appendChild(document.createElement("div"));
+new ResizeObserver(() => requestAnimationFrame(() => refresh())).observe(ruler);

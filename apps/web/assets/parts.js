@@ -1,6 +1,7 @@
 // Buttons, cards, lists and tables.
 
 const button = (text, onclick, props = {}) => h("button", { onclick, ...props }, text);
+const note = (...words) => h("p", { class: "note" }, words);
 const section = (id, title, ...cards) =>
   h("section", { key: id, "data-section": id }, title && h("h2", {}, title), h("div", { class: "grid" }, cards));
 const card = (id, title, ...children) =>
@@ -13,14 +14,18 @@ function chooser(label, names, chosen, onChoice) {
   return h("label", { class: "chooser" }, label, h("select", props, options));
 }
 
-/**
- * `columns` have a title and may be `minor` or `words`; `row(item)` gives a row's `cells` and `props`.
- * A long table shows only its beginning, until it is unfolded or printed.
- */
+/** The beginning of a long list and a button for the rest, until the list is unfolded or printed. */
+function fold(id, items, most, noun) {
+  if (items.length <= most + 3 || ui.printing || ui.unfolded.has(id)) return [items, null];
+  const unfold = () => choose({ unfolded: ui.unfolded.add(id) });
+  return [items.slice(0, most), button(`Show all ${plural(items.length, noun)}`, unfold, { class: "more" })];
+}
+
+/** `columns` have a title and may be `minor` or `words`; `row(item)` gives a row's `cells` and `props`. */
 function table(id, columns, items, row, foldedRows = 12) {
-  const folded = items.length > foldedRows + 3 && !ui.printing && !ui.unfolded.has(id);
+  const [shown, unfold] = fold(id, items, foldedRows, "row");
   const classes = columns.map(({ minor, words }) => classesOf({ minor, words }));
-  const rows = (folded ? items.slice(0, foldedRows) : items).map(row).map(({ cells, props }) =>
+  const rows = shown.map(row).map(({ cells, props }) =>
     h(
       "tr",
       props,
@@ -34,9 +39,6 @@ function table(id, columns, items, row, foldedRows = 12) {
   );
   return [
     h("div", { class: "table" }, h("table", { "data-table": id }, h("thead", {}, head), h("tbody", {}, rows))),
-    folded &&
-      button(`Show all ${count(items.length)} rows`, () => choose({ unfolded: ui.unfolded.add(id) }), {
-        class: "more",
-      }),
+    unfold,
   ];
 }

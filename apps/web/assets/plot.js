@@ -256,7 +256,7 @@ function plot({ id, title, axis, unit, content, rule, wide = false, controls }) 
     to,
     pixels: ui.printing ? 700 : clamp(innerWidth, 300, 1400) / (wide || innerWidth < 900 ? 1 : 2),
   };
-  const { series, shades = [], note } = content(view);
+  const { series, shades = [], note: remark } = content(view);
   const shown = shades.filter(({ spans }) => spans.some(([a, b]) => b - 0.5 >= from && a - 0.5 <= to));
   const keys = [...series.filter(({ points }) => points.length > 0), ...shown];
   const props = {
@@ -265,22 +265,17 @@ function plot({ id, title, axis, unit, content, rule, wide = false, controls }) 
     role: "group",
     "aria-label": `${title}. Arrows read values; plus and minus zoom.`,
   };
+  const hasValues = series.some(({ points }) => points.some(hasValue));
+  // Axes with nothing on them stay only where values may yet come into view.
+  const hasAxes = hasValues || axis.moves || isZoomed(axis);
+  const area = widget(Plot, props, { axis, view, series, shades: shown, rule });
   return h(
     "figure",
     { key: id, "data-plot": id, class: wide ? "card wide" : "card" },
-    h("figcaption", {}, h("h3", {}, title, controls), zoomTools(axis)),
-    h("div", { class: "legend" }, keys.map(legendKey)),
-    h(
-      "div",
-      { class: "frame" },
-      h("div", { class: "y-title" }, unit),
-      widget(Plot, props, { axis, view, series, shades: shown, rule }),
-    ),
-    h("div", { class: "x-title" }, axis.title(from, to)),
-    h(
-      "p",
-      { class: "note" },
-      series.some(({ points }) => points.some(hasValue)) ? note : "There is no value to plot here.",
-    ),
+    h("figcaption", {}, h("h3", {}, title, controls), hasAxes && zoomTools(axis)),
+    hasAxes && h("div", { class: "legend" }, keys.map(legendKey)),
+    hasAxes && h("div", { class: "frame" }, h("div", { class: "y-title" }, unit), area),
+    hasAxes && h("div", { class: "x-title" }, axis.title(from, to)),
+    note(hasValues ? remark : "There is no value to plot here."),
   );
 }

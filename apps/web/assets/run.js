@@ -51,8 +51,9 @@ class Run {
   /** The axis that its plots over time share. `ahead` frames follow its end. */
   timeAxis(key = "time", ahead = 0) {
     const first = this.live ? Math.min(...this.tracks.map(({ band }) => band.first)) : 0;
-    const last = Math.max(first + 1, this.frames - 1 + ahead);
-    return { ...timeAxis(key, this, [first, last]), onZoom: this.onZoom };
+    const last = Math.max(first, this.frames - 1 + ahead);
+    const margin = this.frames - first <= 1 ? 0.5 : 0; // A lone sample would hide on the frame.
+    return { ...timeAxis(key, this, [first - margin, last + margin]), moves: this.live, onZoom: this.onZoom };
   }
 
   /** The title of an axis that has a track's own values. */
