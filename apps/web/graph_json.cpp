@@ -57,7 +57,7 @@ Json graph_json(const Session& session, const Summary& summary, std::size_t weig
         Json{{"name", entry.name},
              {"type", entry.type},
              {"outward", vertex.node->faces_outward()},
-             
+
              {"placement", entry.placement},
              {"nanoseconds", 1e9 * entry.seconds / static_cast<double>(summary.timed_frames)},
              {"settings", settings_of(*vertex.node, session.steering())}});

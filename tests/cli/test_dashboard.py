@@ -1,4 +1,4 @@
-"""The dashboard's server. What a browser makes of it is in test_pages.py."""
+"""The dashboard's server. What a browser makes of it is in the folder `pages`."""
 
 import json
 import os
@@ -83,7 +83,7 @@ def test_value_that_makes_a_node_fail_is_taken_back_and_the_run_goes_on(
 
 
 def test_divergence_that_the_page_had_no_part_in_still_ends_a_run_on_stored_input():
-    write_wav("in.wav", np.concatenate([np.zeros(16000), 9000 * np.sin(np.arange(16000))]))
+    write_wav("in.wav", np.concatenate([np.zeros(48000), 9000 * np.sin(np.arange(16000))]))
     path = graph(
         "x: {type: audio_in, path: in.wav}",
         "wild: {type: nlms, in: x, step: 5}",
@@ -168,6 +168,19 @@ def test_script_ends_by_itself_even_at_a_terminal():
     command, screen = on_a_terminal("sh", "-c", f"{PROGRAM} predict a.csv --serve; exit 7")
     with command as process, screen:
         assert process.wait(20) == 7
+
+
+def test_refusal_ends_the_command_at_a_terminal_since_there_is_nothing_to_show():
+    command, screen = on_a_terminal(PROGRAM, "predict", "-", "--with", "nothing", "--serve")
+    with command as process, screen:
+        os.write(screen.fileno(), b"1\n2\n3\n\x04")
+        assert process.wait(20) == 2
+
+
+def test_both_inputs_of_cancel_make_one_run():
+    inputs = [write_wav(name, np.ones(60 * 16000)) for name in ("near.wav", "far.wav")]
+    with served("cancel", *inputs, "-o", "out.wav") as server:
+        assert server.state()["document"]["head"]["inputs"] == 1
 
 
 def test_pages_change_no_result():

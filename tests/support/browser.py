@@ -73,9 +73,10 @@ class Page:
             self.driver.set_window_size(width, height)
         self.driver.get(place if "://" in place else Path(place).absolute().as_uri())
         self.run(
-            "window.errors = []; onerror = onunhandledrejection = (e) => errors.push(`${e.reason ?? e}`)"
+            """window.errors = [];
+            onerror = onunhandledrejection = (event) => errors.push(`${event.reason ?? event}`)"""
         )
-        wait_for(lambda: self.text("#status"), 10)
+        wait_for(lambda: self.text("#status"))
         return self
 
     def leave(self):
@@ -118,7 +119,8 @@ class Page:
     def choose(self, name, words):
         """The first entry of a list that has the words."""
         script = """const list = document.getElementsByName(arguments[0])[0];
-                    list.value = [...list.options].find((one) => one.text.includes(arguments[1])).value;
+                    const has = (option) => option.text.includes(arguments[1]);
+                    list.value = [...list.options].find(has).value;
                     list.dispatchEvent(new Event("change"))"""
         self.run(script, name, words)
 
@@ -210,7 +212,11 @@ class Plot:
 
     def read(self, position):
         """What it says under the mouse there."""
+        x, y = map(round, self.place_of(position))
         actions = ActionBuilder(self.page.driver, duration=0)
-        actions.pointer_action.move_to_location(*map(round, self.place_of(position)))
+        # The mouse may be there already, from an earlier page.
+        actions.pointer_action.move_to_location(x, y + 5).move_to_location(x, y)
         actions.perform()
+        is_there = "return Math.abs(plot.position - plot.positionAt(arguments[0])) < 1e-6"
+        wait_for(lambda: self.run(is_there, x))
         return self.page.text(self.area + " .readout")

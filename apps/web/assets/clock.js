@@ -1,4 +1,5 @@
 const [DAY, MONTH, YEAR] = [1, 28, 365].map((days) => days * 86400); // in seconds, at least
+const MICROSECOND = 1e-6;
 
 function interpolate(xs, ys, x) {
   if (xs.length === 1) return ys[0];
@@ -14,14 +15,14 @@ class TableClock {
     Object.assign(this, { name: title, kind, exact, frames: unpack(frames), times: unpack(times) });
     // The hour that summer time repeats is too short to matter.
     const slack = kind === "date" && this.times.at(-1) - this.times[0] > 30 * DAY ? 3600 : 0;
-    this.isOrdered =
-      this.times.length > 1 && this.times.every((time, i) => i === 0 || time > this.times[i - 1] - slack);
+    const goesOn = (time, i) => i === 0 || time >= this.times[i - 1] - slack;
+    this.isOrdered = this.times.at(-1) > this.times[0] && this.times.every(goesOn);
     this.step = (this.times.at(-1) - this.times[0]) / (this.frames.at(-1) - this.frames[0]);
-    const isWhole = (unit) =>
-      this.frames.every(
-        (frame, i) => this.times[i] % unit === 0 && (frame === this.frames.at(-1) || this.at(frame + 1) % unit === 0),
-      );
-    this.resolution = [DAY, 60, 1].find(isWhole) ?? 1e-3;
+    // Between two knots the frames are evenly spaced, so the one after each knot stands for them all.
+    const next = exact ? this.frames.slice(0, -1).map((frame) => this.at(frame + 1)) : [];
+    const isWhole = (unit) => (time) => Math.abs(time - unit * Math.round(time / unit)) < MICROSECOND / 2;
+    const fits = (unit) => this.times.every(isWhole(unit)) && next.every(isWhole(unit));
+    this.resolution = [DAY, 60, 1, 1e-3].find(fits) ?? MICROSECOND;
     const allOn = (day) =>
       this.resolution >= DAY && this.step > 27 * DAY && this.times.every((time) => this.spell(time, DAY).endsWith(day));
     if (allOn("-01")) this.resolution = allOn("-01-01") ? YEAR : MONTH;
@@ -54,8 +55,12 @@ class TableClock {
 
   /** A time in seconds, down to `resolution`. A `part` leaves out the date, unless it is midnight. */
   spell(time, resolution, part = false) {
-    const [date, clock] = new Date(clamp(Math.round(1000 * time), -6e13, 2e14)).toISOString().split("T");
-    const hours = clock.slice(0, resolution >= 60 ? 5 : resolution >= 1 ? 8 : 12);
+    const whole = Math.floor(time + MICROSECOND / 2);
+    const [date, clock] = new Date(clamp(1000 * whole, -6e13, 2e14)).toISOString().split("T");
+    const fraction = Math.abs(time - whole)
+      .toFixed(6)
+      .slice(1, resolution > 9e-4 ? 5 : 8);
+    const hours = resolution >= 60 ? clock.slice(0, 5) : clock.slice(0, 8) + (resolution >= 1 ? "" : fraction);
     const day = this.kind === "date" ? date : date.slice(5);
     if (this.kind === "time of day") return hours;
     if (resolution >= YEAR && this.kind === "date") return date.slice(0, 4);

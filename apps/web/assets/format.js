@@ -59,7 +59,7 @@ const PALETTE = [
   "#6672f0",
   "#7a9a1f",
 ];
-const INK = { signal: "#7d8899", alarm: "#e5484d", grid: "rgba(125, 136, 153, 0.25)" };
+const INK = { signal: "#7d8899", alarm: "#e5484d", gap: "#d9a400", grid: "rgba(125, 136, 153, 0.25)" };
 const pens = new Map();
 
 /** A predictor has one colour on the whole page. Once the colours are used up, lines are dashed. */

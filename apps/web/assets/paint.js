@@ -65,14 +65,15 @@ function paintSeries(context, to, { points, colour, dashed, style, bold }) {
   }
 }
 
-/** Stretches of frames, each at least a pixel or two wide, from top to bottom or as a `strip` at the foot. */
+/** Stretches of frames, each at least a pixel or two wide, from top to bottom or as a `strip` at "top" or "foot". */
 function paintSpans(context, to, { spans, colour, opacity, strip }) {
   const { y, h: height } = to.area;
+  const [top, depth] = { top: [y, 6], foot: [y + height - 3, 3] }[strip] ?? [y, height];
   context.beginPath();
   for (const [from, end] of spans) {
     const [left, right] = [to.x(from - 0.5), to.x(end - 0.5)];
-    const width = Math.max(right - left, strip ? 0.5 : 2);
-    context.rect((left + right - width) / 2, strip ? y + height - 3 : y, width, height);
+    const width = Math.max(right - left, strip === "foot" ? 0.5 : 2);
+    context.rect((left + right - width) / 2, top, width, depth);
   }
   context.fillStyle = colour;
   context.globalAlpha = opacity;

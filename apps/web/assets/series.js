@@ -27,9 +27,9 @@ const seriesOf = (track, view, look) => ({
 /** `content` for a plot of a track, with its gaps. It says where the track has no samples to show. */
 function trackContent(run, axis, track, view, { look, under = [], over = [], shades = [] } = {}) {
   const series = seriesOf(track, view, look);
-  const gaps = series.points
-    .filter((point) => point.gaps > 0)
-    .map((point) => [point.from ?? point.x, point.to ?? point.x + 1]);
+  const spanOf = (point) => [point.from ?? point.x, point.to ?? point.x + 1];
+  const gaps = series.points.filter((point) => point.gaps > 0);
+  const [missing, patchy] = [gaps.filter((point) => !hasValue(point)), gaps.filter(hasValue)];
   const kept = run.live || track.isComplete ? [] : Array.from(track.firsts, (first, i) => [first, track.ends[i]]);
   const coarse = series.points.some((point) => point.coarse && point.to > view.from + 1 && point.from < view.to);
   const goToSamples = () =>
@@ -38,9 +38,10 @@ function trackContent(run, axis, track, view, { look, under = [], over = [], sha
     series: [...under, series, ...over],
     shades: [
       ...shades,
-      { name: "missing", spans: gaps, colour: "#d9a400", opacity: 0.35 },
+      { name: "missing", spans: missing.map(spanOf), colour: INK.gap, opacity: 0.35 },
+      { name: "partly missing", spans: patchy.map(spanOf), colour: INK.gap, opacity: 1, strip: "top" },
       { name: "time leaps or goes back", spans: run.clock?.leaps ?? [], colour: PALETTE[3], opacity: 0.6 },
-      { name: "samples kept", spans: kept, colour: PALETTE[0], opacity: 1, strip: true },
+      { name: "samples kept", spans: kept, colour: PALETTE[0], opacity: 1, strip: "foot" },
     ],
     note: coarse &&
       !run.live && [
