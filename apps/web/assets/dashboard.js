@@ -34,7 +34,7 @@ class Dashboard {
     if (this.held) return;
     const standIn = (this.held = this.run);
     const json = await this.ask("/whole", {}).catch(() => ({ error: true }));
-    if (this.held === standIn && !json.error) this.held = new Run(json);
+    if (this.held === standIn && !json.error) this.held = Object.assign(new Run(json), { isHeld: true });
     refresh();
   }
 

@@ -98,7 +98,8 @@ function estimatePlots(run, exhibits, chosen) {
       : []),
     levelSeries(run, error, view, chosen.centres_error, errorLook),
   ];
-  const scope = run.live && run.rate >= 10;
+  // A held run keeps the layout, or else a plot would move away while it is being zoomed.
+  const scope = (run.live || run.isHeld) && run.rate >= 10;
   return [
     scope &&
       scopePlot(run, "scope", "The latest samples", signal, (view) => [

@@ -6,15 +6,23 @@ const fitsIn =
   ({ at, text }) =>
     ((to - at) * pixels) / (to - from) > 3.5 * text.length - 22;
 
-/** The values that a plot has room for: those of the points in view, and some margin. */
+/** Where a line crosses a position that lies between two of its points. */
+function crossing(points, x) {
+  const i = points.findIndex((point) => point.x > x);
+  if (i < 1) return [];
+  const [a, b] = points.slice(i - 1, i + 1);
+  return [{ x, y: a.y + ((b.y - a.y) * (x - a.x)) / (b.x - a.x) }];
+}
+
+/** The values that a plot has room for: those in view, and some margin. */
 function rangeOf(series, { from, to }, rule) {
   let [low, high] = [rule ?? Infinity, rule ?? -Infinity];
-  for (const { points, settlesFrom = -Infinity } of series) {
-    const inView = points.filter(
-      (point) => hasValue(point) && (point.to ?? point.x) >= from && (point.from ?? point.x) <= to,
-    );
+  const isInView = (point) => hasValue(point) && (point.to ?? point.x) >= from && (point.from ?? point.x) <= to;
+  for (const { points, style, settlesFrom = -Infinity } of series) {
+    const ends = style ? [] : [...crossing(points, from), ...crossing(points, to)];
+    const inView = [...points, ...ends].filter(isInView);
     const settled = inView.filter(({ x }) => x >= settlesFrom);
-    for (const point of [settled, inView, points.filter(hasValue)].find(({ length }) => length > 0) ?? []) {
+    for (const point of settled.length > 0 ? settled : inView) {
       low = Math.min(low, point.low ?? point.y);
       high = Math.max(high, point.high ?? point.y);
     }

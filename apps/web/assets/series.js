@@ -88,7 +88,7 @@ function spectraPlot(run, id, series) {
 
 /** A live run's last samples. `series(view)` gives them. */
 function scopePlot(run, id, title, track, series) {
-  const first = track.firsts.at(-1) ?? 0;
+  const first = Math.max(track.firsts.at(-1) ?? 0, track.end - 512);
   const span = Math.max(track.end - 1 - first, 1);
   const [name, unit] = run.isSound ? ["ms", 1000 / run.rate] : ["frames", 1];
   const axis = linearAxis("scope", `${name} before now`, [-span, 0], { unit, suffix: ` ${name}`, whole: !run.isSound });

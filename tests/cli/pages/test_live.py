@@ -74,9 +74,11 @@ def test_zooming_a_live_plot_holds_it_and_shows_the_files_samples(page):
     ) as server:
         plot = page.open(server.address).plot("signal")
         wait_for(lambda: page.table("gain_db") and plot.window()[1] > 9000)
+        size = page.find(plot.area).size
         plot.show(4000, 4200)
         wait_for(lambda: "y" in plot.series()["input"][0])
         assert_samples(plot.series()["input"], samples / 32768)
+        assert page.find(plot.area).size == size and page.plot("scope").window() == [-511, 0]
         page.click('[name="hold"]')
         assert plot.window()[0] == 0
         server.process.send_signal(signal.SIGINT)

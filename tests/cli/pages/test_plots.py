@@ -87,6 +87,16 @@ def test_curves_end_at_the_tables_figures_on_whichever_channel_is_shown(page):
     assert_band(page.plot("signal").series()["input[2]"], stereo[:, 1] / 32768)
 
 
+def test_zoomed_curve_fills_its_plot_between_two_of_its_points(page):
+    report("predict", CLIP, "--with", "rls")
+    plot = page.open("report.html").plot("curves")
+    x, y = xy(plot.series()["rls"])
+    window = x[100] + 10, x[101] - 10
+    plot.show(*window)
+    low, high = sorted(np.interp(window, x, y))
+    assert plot.run("return plot.range") == pytest.approx([low, high], abs=0.1 * (high - low))
+
+
 def test_dates_and_gaps_are_the_files(page):
     values = pressures()
     report("compare", "air.csv", "--with", "rls")
