@@ -96,16 +96,16 @@ void Dashboard::on_tick() {
   if (polls_.empty()) return;
   const auto is_behind = [this](const Poll& poll) { return poll.revision != document_.revision(); };
   if (!shown_ || (farewell_ && std::ranges::any_of(polls_, is_behind))) return answer_polls("");
-  if (!asked_at_ && Clock::now() >= next_ask_) return ask_for_run();
+  if (!asked_at_ && Clock::now() >= next_ask_) return ask_for_run(*shown_);
   if (asked_at_ && Clock::now() > *asked_at_ + 1s)
     answer_polls(R"(,"holdup":)" + dump(shown_->recorder->holdup()));
 }
 
-void Dashboard::ask_for_run() {
+void Dashboard::ask_for_run(const Shown& shown) {
   asked_at_ = Clock::now();
   std::vector<std::string> inspected;
   std::ranges::transform(polls_, std::back_inserter(inspected), &Poll::inspected);
-  shown_->session->post([this, shown = *shown_, inspected](Session& /*session*/) {
+  shown.session->post([this, shown, inspected](Session& /*session*/) {
     const Clock::time_point began = Clock::now();
     for (const std::string& node : inspected) shown.recorder->probe(node);
     Json run = run_json(shown, Extent::recent, recent_bytes, true);

@@ -41,7 +41,7 @@ class Dashboard {
   void handle(const Request& request, HttpServer::Respond respond);
   void take_poll(const std::string& message, HttpServer::Respond respond);
   void on_tick();
-  void ask_for_run();
+  void ask_for_run(const Shown& shown);
   /// `news` are further members of the state.
   void answer_polls(const std::string& news);
   /// Runs `task` between two blocks, and responds with its result.

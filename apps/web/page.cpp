@@ -39,7 +39,7 @@ std::string page(std::string_view main_script, const std::string& data) {
 <div id="page"><noscript>This page needs JavaScript.</noscript></div>
 <script id="data" type="application/json">{}</script>
 <script>{}</script>
-<script>/* dagre: MIT licence, copyright Chris Pettitt */{}</script>
+<script>/* dagre and graphlib, copyright Chris Pettitt, with lodash: MIT licence */{}</script>
 <script>"use strict";
 {}{}</script>
 </html>

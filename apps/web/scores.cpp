@@ -65,6 +65,13 @@ std::set<std::string> makers_of(const Graph& graph, const Vertex& score, const S
   return makers;
 }
 
+/// What to call the row of the node `score`, so that it names the node that is `scored`.
+std::string label_of(const std::string& score, const std::string& scored, const Labels& labels) {
+  if (labels.contains(scored)) return labels.at(scored);
+  if (score == scored + " score") return scored;
+  return score.find(scored) != std::string::npos ? score : fmt::format("{} ({})", score, scored);
+}
+
 }  // namespace
 
 Json score_json(const jobs::Result& result, const std::string& figure) {
@@ -89,10 +96,7 @@ Json scores_json(const Graph& graph, const Summary& summary, const Labels& label
     const std::string& name = vertex.name();
     const std::string scored = outermost(
         graph.vertices[graph.visible(wires_into(vertex, scoring->result)).front().vertex].name());
-    const bool says_what = name.find(scored) != std::string::npos;
-    jobs::Result result{says_what ? name : fmt::format("{} ({})", name, scored)};
-    if (name == scored + " score") result.label = scored;
-    if (labels.contains(scored)) result.label = labels.at(scored);
+    jobs::Result result{label_of(name, scored, labels)};
 
     const std::set<std::string> makers = makers_of(graph, vertex, *scoring);
     std::vector<std::string> learners;
