@@ -73,7 +73,7 @@ const figureFacts = (figures) =>
   Object.entries(figures).map(([key, value]) => [figureOf(key).title, figureOf(key).text(value)]);
 
 /** A setting that was worked out from others may have all the digits of a double. */
-const rounded = (value) => (/^-?\d\.\d{13,}/.test(value) ? brief(Number(value), 6) : value);
+const rounded = (value) => (/^-?\d+\.[\de-]{11,}$/.test(value) ? brief(Number(value), 6) : value);
 
 function nodeDetails(run, node, send) {
   const { help, settings } = run.graph.types[node.type];
@@ -195,7 +195,7 @@ function graphSection(run) {
     diagramCard(level, name),
     !run.live && inspectorCard(run),
     costCard(level.boxes, run.live),
-    node?.weights && !isPlotted && weightsPlot("node-weights", node, colour),
+    node?.weights && !node.error && !isPlotted && weightsPlot("node-weights", node, colour),
     probePlot(run, name),
   );
 }
