@@ -18,6 +18,7 @@ function rank(sorted, x) {
   return low;
 }
 
+const SILENCE = 1e-60; // as in the engine
 const powerOfTwoAbove = (x) => 2 ** Math.max(0, Math.ceil(Math.log2(x)));
 
 /** The extremes, the moments and the gaps of some frames. */
@@ -41,7 +42,8 @@ class Stretch {
   }
 
   power(centred) {
-    return this.deviations / this.count + (centred ? 0 : this.mean ** 2);
+    const power = this.deviations / this.count + (centred ? 0 : this.mean ** 2);
+    return power < SILENCE ** 2 ? 0 : power;
   }
 }
 

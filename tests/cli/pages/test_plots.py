@@ -97,6 +97,14 @@ def test_zoomed_curve_fills_its_plot_between_two_of_its_points(page):
     assert plot.run("return plot.range") == pytest.approx([low, high], abs=0.1 * (high - low))
 
 
+def test_silence_does_not_flatten_the_plot_of_power(page):
+    noise = np.random.default_rng(1).normal(size=2048)
+    np.savetxt("late.csv", np.concatenate([1e-65 * noise, noise]))
+    report("predict", "late.csv", "--with", "previous")
+    x, y = xy(page.open("report.html").plot("levels").series()["error of previous"])
+    assert np.isnan(y[x < 2048]).all() and y[x > 2048].mean() == pytest.approx(3, abs=0.5)
+
+
 def test_dates_and_gaps_are_the_files(page):
     values = pressures()
     report("compare", "air.csv", "--with", "rls")
