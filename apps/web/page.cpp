@@ -8,11 +8,12 @@
 namespace foreflow::web {
 namespace {
 
-/// Each may use those before it.
-constexpr std::array shared_scripts{"dom.js",      "format.js",   "track.js",     "run.js",
-                                    "axes.js",     "gestures.js", "paint.js",     "plot.js",
-                                    "parts.js",    "scores.js",   "estimates.js", "jobs.js",
-                                    "overview.js", "diagram.js",  "inspector.js", "page.js"};
+/// They make one script. While it loads, each may use only those before it.
+constexpr std::array shared_scripts{
+    "dom.js",       "format.js",   "track.js",     "clock.js",  "run.js",        "axes.js",
+    "gestures.js",  "paint.js",    "plot.js",      "parts.js",  "series.js",     "scores.js",
+    "estimates.js", "forecast.js", "backtest.js",  "events.js", "cancelling.js", "results.js",
+    "overview.js",  "diagram.js",  "inspector.js", "page.js"};
 
 /// A file of apps/web/assets, or of a library.
 std::string_view asset(std::string_view name) {
@@ -38,7 +39,7 @@ std::string page(std::string_view main_script, const std::string& data) {
 <div id="page"><noscript>This page needs JavaScript.</noscript></div>
 <script id="data" type="application/json">{}</script>
 <script>{}</script>
-<script>/* dagre: MIT licence, copyright Chris Pettitt */{}</script>
+<script>/* dagre and graphlib, copyright Chris Pettitt, with lodash: MIT licence */{}</script>
 <script>"use strict";
 {}{}</script>
 </html>

@@ -18,7 +18,10 @@ function h(tag, props = {}, ...children) {
 const widget = (Widget, props, settings) => ({ tag: "div", props, Widget, settings });
 
 /** The names of those that are true. */
-const classesOf = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+const classesOf = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 function create({ tag }) {
   if (tag === "#text") return document.createTextNode("");
@@ -89,7 +92,7 @@ const ui = {
   subgraph: "", // that the diagram shows
   scale: null, // of the diagram; null fits it in
   windows: new Map(), // the stretch that is shown of each axis, by its key
-  unfolded: new Set(), // the long tables that are shown whole
+  unfolded: new Set(), // the long lists that are shown whole
   fields: new Map(), // what has been typed or refused, by node and setting
   printing: false,
 };

@@ -2,7 +2,8 @@
 function ranked(scores) {
   const merit = ({ error, figure, figures }) => {
     if (error) return [-Infinity, -Infinity];
-    const main = figures.mse === 0 ? Number.MAX_VALUE : (figures[figure] ?? NaN) * (figureOf(figure).lowerIsBetter ? -1 : 1);
+    const main =
+      figures.mse === 0 ? Number.MAX_VALUE : (figures[figure] ?? NaN) * (figureOf(figure).lowerIsBetter ? -1 : 1);
     return [Number.isNaN(main) ? -Number.MAX_VALUE : main, -(figures.mse ?? Number.MAX_VALUE)];
   };
   return [...scores].sort((a, b) => merit(b)[0] - merit(a)[0] || merit(b)[1] - merit(a)[1] || 0);
@@ -36,7 +37,13 @@ class Run {
       const score = this.scores.find(({ node }) => node === exhibit.node);
       const name = score || kind === "probe" ? exhibit.node : exhibit.node.replace(/\[\d+\]/g, "");
       const twin = found.get(name) ?? { width: 0, channels: [] };
-      found.set(name, { ...exhibit, name, score, width: twin.width + exhibit.width, channels: [...twin.channels, ...exhibit.channels] });
+      found.set(name, {
+        ...exhibit,
+        name,
+        score,
+        width: twin.width + exhibit.width,
+        channels: [...twin.channels, ...exhibit.channels],
+      });
     }
     return [...found.values()].filter(({ channels }) => channels.length > 0);
   }
@@ -44,8 +51,9 @@ class Run {
   /** The axis that its plots over time share. `ahead` frames follow its end. */
   timeAxis(key = "time", ahead = 0) {
     const first = this.live ? Math.min(...this.tracks.map(({ band }) => band.first)) : 0;
-    const last = Math.max(first + 1, this.frames - 1 + ahead);
-    return { ...timeAxis(key, this, [first, last]), onZoom: this.onZoom };
+    const last = Math.max(first, this.frames - 1 + ahead);
+    const margin = this.frames - first <= 1 ? 0.5 : 0; // A lone sample would hide on the frame.
+    return { ...timeAxis(key, this, [first - margin, last + margin]), moves: this.live, onZoom: this.onZoom };
   }
 
   /** The title of an axis that has a track's own values. */
