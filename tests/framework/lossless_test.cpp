@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <random>
 
 #include "framework/base/read_file.hpp"
