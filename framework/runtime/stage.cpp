@@ -16,7 +16,8 @@ Stage::Stage(const Graph& graph, std::size_t first_unit, std::size_t end_unit, b
       continue;
     }
     if (unit.schedule.empty()) {
-      for (const std::size_t v : unit.vertices) tasks_.push_back({graph.vertices[v].node.get(), {}, u});
+      for (const std::size_t v : unit.vertices)
+        tasks_.push_back({graph.vertices[v].node.get(), {}, u});
       continue;
     }
     Task& task = tasks_.emplace_back(Task{nullptr, {}, u});
