@@ -20,6 +20,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Unity.cmake)
 
 # The core has all but sound files and devices, which load a dozen libraries.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS framework/*.cpp nodes/*.cpp)
@@ -33,6 +34,7 @@ foreach(part core full)
   target_link_libraries(foreflow_${part}
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
   target_precompile_headers(foreflow_${part} PRIVATE ${common_headers})
+  foreflow_unite(foreflow_${part})
 endforeach()
 
 add_library(foreflow::core ALIAS foreflow_core)

@@ -11,10 +11,11 @@ endif()
 
 find_package(Catch2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp framework/*.cpp nodes/*.cpp)
-add_executable(foreflow_tests ${sources} ../apps/jobs/train/loss.cpp)
+add_executable(foreflow_tests ${sources} ${PROJECT_SOURCE_DIR}/apps/jobs/train/loss.cpp)
 target_link_libraries(foreflow_tests PRIVATE foreflow Catch2::Catch2 Eigen3::Eigen hwy::hwy)
 target_compile_definitions(foreflow_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(foreflow_tests PRIVATE -O1)
+foreflow_unite(foreflow_tests)
 
 add_library(odd_device MODULE support/preload/odd_device.cpp)
 target_link_libraries(odd_device PRIVATE ${CMAKE_DL_LIBS})

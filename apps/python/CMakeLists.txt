@@ -4,6 +4,7 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 Python_add_library(_engine MODULE WITH_SOABI ${sources})
 target_link_libraries(_engine PRIVATE foreflow pybind11::headers)
+foreflow_unite(_engine)
 set(package ${PROJECT_BINARY_DIR}/python/foreflow)
 set_target_properties(_engine PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)

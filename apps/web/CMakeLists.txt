@@ -5,6 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(foreflow_web STATIC ${sources})
 target_link_libraries(foreflow_web PUBLIC foreflow Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(foreflow_web PRIVATE ${common_headers} <nlohmann/json.hpp>)
+foreflow_unite(foreflow_web)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*)
 foreflow_embed(foreflow_web web_assets ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}/dygraph.css

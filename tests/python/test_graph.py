@@ -146,6 +146,7 @@ def test_long_call_releases_the_gil_and_answers_ctrl_c():
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     graph, x = foreflow.Graph("rls", order=1000), np.resize(SPEECH, 2_000_000)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         graph.process(x)
