@@ -44,10 +44,8 @@ def commands(rig: Rig) -> Iterator[Sequence[object]]:
     ):
         times = []
         for clip, echo, repeats in clips:
-            files = {"IN": clip, "ECHO": echo, "OUT": str(rig.folder / "out")}
-            words = (
-                re.sub("IN|ECHO|OUT", lambda name: files[name[0]], word) for word in line.split()
-            )
+            files = {"IN": clip, "ECHO": echo, "OUT": rig.folder / "out"}
+            words = re.sub("IN|ECHO|OUT", r"{\g<0>}", line).format(**files).split()
             times.append(1e3 * rig.command(*words, repeats=repeats))
         yield f"`{line}`", *times
 
