@@ -16,6 +16,14 @@ namespace py = pybind11;
 /// Other types and strides are converted on the way in.
 using Samples = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
+/// Every array for Python is made here, as a copy of any `values`. Given a count instead of a
+/// shape, pybind11 before 2.12 makes a stride of 0 under NumPy 2.
+template <class Sample>
+py::array_t<Sample> new_array(const std::vector<std::size_t>& shape,
+                              const Sample* values = nullptr) {
+  return py::array_t<Sample>(shape, values);
+}
+
 /// A `Processor` that Python threads may share.
 class Engine {
  public:

@@ -112,10 +112,9 @@ std::vector<py::array> Engine::process(const std::vector<Samples>& arrays, std::
   std::vector<double*> destinations;
   for (std::size_t o = 0; o < std::min(wanted, outputs.size()); ++o) {
     const std::size_t width = outputs[o].width;
-    // Given a count instead of a shape, pybind11 before 2.12 makes a stride of 0 under NumPy 2.
     std::vector<std::size_t> shape{frames, width};
     if (width == 1 && arrays[0].ndim() == 1) shape.pop_back();
-    Samples result(shape);
+    auto result = new_array<double>(shape);
     destinations.push_back(result.mutable_data());
     results.push_back(std::move(result));
   }

@@ -57,9 +57,8 @@ void bind_lossless(py::module_& module) {
                options.most_samples = most_samples;
                const lossless::Sound sound =
                    without_gil([&] { return lossless::decompress(compressed, options); });
-               return std::tuple(
-                   Integers(static_cast<py::ssize_t>(sound.samples.size()), sound.samples.data()),
-                   sound.channels, sound.rate, sound.bits);
+               return std::tuple(new_array({sound.samples.size()}, sound.samples.data()),
+                                 sound.channels, sound.rate, sound.bits);
              });
 }
 

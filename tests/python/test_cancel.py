@@ -41,7 +41,9 @@ def benchmark():
     return list(echo_cases.cases(MATERIAL))
 
 
-@pytest.mark.parametrize("row, least", enumerate([20, 40, 40, 28, 20, 10, 33, 20, 40, 30, 38]))
+@pytest.mark.parametrize(
+    "row, least", list(enumerate([20, 40, 40, 28, 20, 10, 33, 20, 40, 30, 38]))
+)
 def test_benchmark(row, least):
     case = benchmark()[row]
     assert case.score(foreflow.cancel(case.microphone, case.reference, rate=RATE)) > least

@@ -88,7 +88,7 @@ def test_mimo_combiner(training):
 
 
 @pytest.mark.parametrize("order", [1, 4, 11, 50])
-@pytest.mark.parametrize("name, training", zip(("lms", "nlms", "rls"), TRAINERS))
+@pytest.mark.parametrize("name, training", list(zip(("lms", "nlms", "rls"), TRAINERS)))
 def test_linear_filters_with_several_inputs_and_targets(name, training, order):
     x, d = np.random.default_rng(3).normal(0, 0.3, (2, 120, 4))
     settings = {key: value for key, value in training.items() if key != "trainer"}
