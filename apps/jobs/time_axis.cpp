@@ -11,14 +11,16 @@ void TimeAxis::follow(table::Labels& labels, const Environment& environment) {
 
 void TimeAxis::advance(std::size_t first_frame, std::size_t frames) {
   for (frame_ = first_frame; queue_ && frame_ < first_frame + frames; ++frame_) {
-    const std::shared_ptr<const table::Moment> moment = queue_->pop().moment;
-    if (!moment || !moment->instant || moment->rows_since > 0) {
-      step_on();
-      continue;
-    }
-    moment_ = moment;
-    add(*moment->instant);
+    take(queue_->pop().moment);
   }
+}
+
+void TimeAxis::take(std::shared_ptr<const table::Moment> moment) {
+  const std::optional<Instant> instant =
+      moment && moment->rows_since == 0 ? moment->instant : std::nullopt;
+  if (!instant) return step_on();
+  moment_ = std::move(moment);
+  add(*instant);
 }
 
 void TimeAxis::extend(std::size_t frames) {
@@ -28,7 +30,8 @@ void TimeAxis::extend(std::size_t frames) {
 
 /// For a frame with no time of its own.
 void TimeAxis::step_on() {
-  if (moment_ && moment_->grid) add(moment_->grid->next(last_));
+  if (!moment_) return;
+  if (const auto& grid = moment_->grid) add(grid->next(last_));
 }
 
 void TimeAxis::add(const Instant& instant) {
@@ -56,7 +59,7 @@ void TimeAxis::add(const Instant& instant) {
 std::string_view TimeAxis::kind() const {
   if (last_.kind == Instant::Kind::number) return "number";
   if (last_.kind == Instant::Kind::time_of_day) return "time of day";
-  const double wrap = moment_ && moment_->instant ? moment_->instant->wrap : 0;
+  const double wrap = moment_ ? moment_->instant.value_or(Instant()).wrap : 0;
   return wrap > 0 && wrap < 400 * table::seconds_a_day ? "day of year" : "date";
 }
 

@@ -31,6 +31,7 @@ class TimeAxis {
   [[nodiscard]] std::string_view kind() const;
 
  private:
+  void take(std::shared_ptr<const table::Moment> moment);
   void step_on();
   void add(const table::Instant& instant);
 

@@ -64,7 +64,7 @@ void Adaptive::form_gang(std::span<Node* const> twins) {
   twins_.clear();
   std::vector<const dsp::Model*> models;
   for (Node* node : twins) {
-    Adaptive& twin = *twins_.emplace_back(&dynamic_cast<Adaptive&>(*node));
+    const Adaptive& twin = *twins_.emplace_back(&dynamic_cast<Adaptive&>(*node));
     if (twin.weights.wanted() || twin.crew_) return;
     models.push_back(&twin.model_);
   }

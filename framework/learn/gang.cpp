@@ -39,6 +39,14 @@ void Gang::tune(const Training& training) const {
   for (const auto& group : lanes_) group->tune(training);
 }
 
+void Gang::scatter(const double* from, double* Streams::* stream, std::size_t count) const {
+  const std::size_t width = streams.size();
+  for (std::size_t c = 0; c < width; ++c) {
+    double* to = streams[c].*stream;
+    for (std::size_t n = 0; to && n < count; ++n) to[reached + n] = from[(n * width) + c];
+  }
+}
+
 void Gang::run(std::size_t frames) {
   const std::size_t width = streams.size();
   const auto room = [&](std::size_t stream) { return &side_by_side_[stream * batch * width]; };
@@ -68,13 +76,8 @@ void Gang::run(std::size_t frames) {
       const std::size_t end = group->run(wide, 0, sound, true, true, nullptr);
       if (std::exchange(sound, end) > end) diverged = group->first + group->diverged_lane;
     }
-    for (double* Streams::* stream : {&Streams::out, &Streams::error}) {
-      for (std::size_t c = 0; c < width; ++c) {
-        double* to = streams[c].*stream;
-        for (std::size_t n = 0; to && n < sound; ++n)
-          to[reached + n] = (wide.*stream)[(n * width) + c];
-      }
-    }
+    scatter(wide.out, &Streams::out, sound);
+    scatter(wide.error, &Streams::error, sound);
     reached += sound;
     if (sound < count) return;
   }

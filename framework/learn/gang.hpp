@@ -27,6 +27,8 @@ class Gang {
   std::size_t diverged = 0;  ///< the member to blame, if that was early
 
  private:
+  /// Deals frames with the members side by side out to one stream of each.
+  void scatter(const double* from, double* Streams::* stream, std::size_t count) const;
   [[nodiscard]] Group& group_of(std::size_t member) const {
     return *lanes_[member / lanes_.front()->lanes];
   }

@@ -24,6 +24,16 @@ std::size_t useful_until(const Graph& graph, std::size_t sink,
   return until;
 }
 
+std::size_t inputs_sound_until(const Graph& graph, const Unit& unit,
+                               const std::vector<std::size_t>& sound) {
+  std::size_t until = Damage::never;
+  for (const std::size_t v : unit.vertices) {
+    for (const Wire& wire : std::views::join(graph.vertices[v].wires))
+      until = std::min(until, sound[wire.vertex]);
+  }
+  return until;
+}
+
 }  // namespace
 
 void Damage::assess() {
@@ -41,14 +51,11 @@ void Damage::assess() {
     const Node& node = *graph_.vertices[first].node;
     if (node.role() == Role::source) continue;  // One that fails has ended, like any other.
     std::size_t own = never;
-    std::size_t inherited = never;
     for (const std::size_t v : unit.vertices) {
       const auto failure = failures.find(graph_.vertices[v].node.get());
       if (failure != failures.end()) own = std::min(own, failure->second);
-      for (const Wire& wire : std::views::join(graph_.vertices[v].wires)) {
-        inherited = std::min(inherited, sound[wire.vertex]);
-      }
     }
+    const std::size_t inherited = inputs_sound_until(graph_, unit, sound);
     const bool takes_missing = unit.schedule.empty() &&
                                (node.role() == Role::sink || graph_.vertices[first].is_internal());
     halts_[u] = takes_missing ? own : std::min(own, inherited);

@@ -26,6 +26,7 @@ class Symmetric {
   HWY_INLINE std::span<double> elements() { return elements_; }
   HWY_INLINE void copy_row(double* to, std::size_t i) { copy(to, &at(i, 0), layout_.size()); }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): the product writes to it
   HWY_INLINE void multiply(double* out, const double* vector) {
     Product<double, Row, true>{out, vector, elements_.data(), layout_.size(), layout_}.compute();
   }

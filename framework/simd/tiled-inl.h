@@ -54,41 +54,8 @@ class Tiled {
   FOREFLOW_APART void multiply(double* __restrict out, const double* __restrict vector) {
     if (pending_ > 1) settle();
     if (std::exchange(pending_, 0) == 0) std::fill_n(roots_.begin(), size_, 0);
-    const double* __restrict last = root(0);
-    for (std::size_t i = 0, size = size_; i < size; i += octet) {
-      double* __restrict tiles = &elements_[tile_at(i, 0)];
-      Sums<octet> row_roots;
-      Sums<octet> row_factors;
-      FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
-        row_roots[r] = last[i + r];
-        row_factors[r] = vector[i + r];
-      }
-      alignas(cache_line) std::array<double, octet * octet> along;
-      for (std::size_t part = 0; part < octet; part += Pack::lanes) {
-        Sums<octet> rows;
-        const auto visit = [&](std::size_t j, bool mirrored) FOREFLOW_INLINED {
-          const Pack change = -load(last + j);
-          const Pack factor = load(vector + j);
-          Pack column = mirrored ? load(out + j) : Pack();
-          double* tile = tiles + ((j - part) * octet) + part;
-          FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
-            const Pack element = mul_add(change, row_roots[r], load(tile + (r * octet)));
-            store(tile + (r * octet), element);
-            column = mul_add(element, row_factors[r], column);
-            if (mirrored) rows[r] = mul_add(element, factor, rows[r]);
-          }
-          store(out + j, column);
-        };
-        visit(i + part, false);
-        for (std::size_t j = part; j < i; j += octet) visit(j, true);
-        FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
-          store(&along[(r * octet) + part], rows[r]);
-        }
-      }
-      for (std::size_t r = 0; i > 0 && r < octet; r += Pack::lanes) {
-        store(out + i + r, load(out + i + r) + sums_of_runs<octet>(&along[r * octet]));
-      }
-    }
+    const double* last = root(0);
+    for (std::size_t i = 0, size = size_; i < size; i += octet) multiply_rows(i, out, vector, last);
   }
 
   void add_to_diagonal(double factor, const double* vector) {
@@ -111,6 +78,44 @@ class Tiled {
     return tile_at(i, j) + (i % octet * octet) + (j % octet);
   }
   [[nodiscard]] const double* root(std::size_t k) const { return &roots_[k * size_]; }
+
+  /// Subtracts the outer product of `last` from the row of tiles that starts at row i, and adds
+  /// those tiles' part of the product to `out`.
+  HWY_INLINE void multiply_rows(std::size_t i, double* __restrict out,
+                                const double* __restrict vector, const double* __restrict last) {
+    double* __restrict tiles = &elements_[tile_at(i, 0)];
+    Sums<octet> row_roots;
+    Sums<octet> row_factors;
+    FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
+      row_roots[r] = last[i + r];
+      row_factors[r] = vector[i + r];
+    }
+    alignas(cache_line) std::array<double, octet * octet> along;
+    for (std::size_t part = 0; part < octet; part += Pack::lanes) {
+      Sums<octet> rows;
+      const auto visit = [&](std::size_t j, bool mirrored) FOREFLOW_INLINED {
+        const Pack change = -load(last + j);
+        const Pack factor = load(vector + j);
+        Pack column = mirrored ? load(out + j) : Pack();
+        double* tile = tiles + ((j - part) * octet) + part;
+        FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
+          const Pack element = mul_add(change, row_roots[r], load(tile + (r * octet)));
+          store(tile + (r * octet), element);
+          column = mul_add(element, row_factors[r], column);
+          if (mirrored) rows[r] = mul_add(element, factor, rows[r]);
+        }
+        store(out + j, column);
+      };
+      visit(i + part, false);
+      for (std::size_t j = part; j < i; j += octet) visit(j, true);
+      FOREFLOW_UNROLL for (std::size_t r = 0; r < octet; ++r) {
+        store(&along[(r * octet) + part], rows[r]);
+      }
+    }
+    for (std::size_t r = 0; i > 0 && r < octet; r += Pack::lanes) {
+      store(out + i + r, load(out + i + r) + sums_of_runs<octet>(&along[r * octet]));
+    }
+  }
 
   FOREFLOW_APART void settle() {
     const std::size_t size = size_;
