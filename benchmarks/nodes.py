@@ -47,9 +47,11 @@ NODES: dict[str, dict[str, Any]] = {
 
 def timed(rig: Rig, node: dict[str, Any], channels: int = 1) -> float:
     """Takes as many frames as last up to about half a second."""
-    probe = rig.node(node, 5_000, channels, repeats=1) * channels
-    if probe < 2_000:
-        probe = rig.node(node, 200_000, channels, repeats=1) * channels
+    start_up = 1e9 * rig.command("--version")
+    for frames in 5_000, 200_000:
+        probe = rig.node(node, frames, channels, repeats=1) * channels - start_up / frames
+        if probe > 4_000:
+            break
     sizes = (10_000, 100_000, 1_000_000, 10_000_000)
     return rig.node(
         node,
