@@ -137,10 +137,14 @@ class Match {
     }
     const Real truth = frame.target();
     const auto present = known(truth);
-    const Real residual = select(present, residual_(truth), estimate_);
+    Real residual = residual_(truth);
+    Real sample = truth;
+    // Behind a branch, so that the next frame need not wait for this one's estimate.
+    if (HWY_UNLIKELY(!all(present))) {
+      residual = select(present, residual, estimate_);
+      sample = select(present, truth, signal_.stand_in(prediction_));
+    }
     value_.push(residual);
-    const Real sample =
-        HWY_LIKELY(all(present)) ? truth : select(present, truth, signal_.stand_in(prediction_));
     if (keyed_on_signal_ || !frame.has_base()) signal_.update(sample);
     if (!frame.frozen()) {
       key_.push(keyed_on_signal_ ? sample - signal_.mean() : residual);
