@@ -44,14 +44,7 @@ function cancellingPlots(run, exhibit) {
       wide: true,
       content: waveforms,
     }),
-    plot({
-      id: "echo-levels",
-      title: "Power over time",
-      axis,
-      unit: "power, dB",
-      wide: true,
-      content: (view) => ({ series: levels(view) }),
-    }),
+    levelsPlot("echo-levels", axis, levels),
     plot({
       id: "reduction",
       title: "Reduction",

@@ -66,6 +66,12 @@ function levelSeries(run, track, view, centred, look) {
   return { points, text: (y) => fixed(y, 1), ...look };
 }
 
+/** `levels(view)` gives some of those series. */
+function levelsPlot(id, axis, levels) {
+  const content = (view) => ({ series: levels(view) });
+  return plot({ id, title: "Power over time", axis, unit: "power, dB", wide: true, content });
+}
+
 /** The best few of the exhibits that share the chosen one's signal, in the order of the graph. */
 function fieldOf(exhibits, chosen) {
   const alike = exhibits.filter(
@@ -125,16 +131,7 @@ function estimatePlots(run, exhibits, chosen) {
       wide: !scope,
       content: (view) => trackContent(run, axis, error, view, { look: errorLook, shades: shadesIn(view) }),
     }),
-    field.length > 1
-      ? leadPlot(run, axis, field, chosen)
-      : plot({
-          id: "levels",
-          title: "Power over time",
-          axis,
-          unit: "power, dB",
-          wide: true,
-          content: (view) => ({ series: levels(view) }),
-        }),
+    field.length > 1 ? leadPlot(run, axis, field, chosen) : levelsPlot("levels", axis, levels),
     plot({
       id: "curves",
       title: `${figureOf(figure).name} so far${chosen.width > 1 ? ", of all channels" : ""}`,
