@@ -9,6 +9,7 @@
 
 #include "framework/base/descriptor.hpp"
 #include "framework/base/text.hpp"
+#include "framework/io/device/loss_clock.hpp"
 
 namespace foreflow::io {
 
@@ -24,11 +25,12 @@ struct SoundStream::Shared {
         samples(wanted.capacity * wanted.channels),
         stamps((wanted.capacity / wanted.period) + 2) {}
 
-  /// When the device has lost frames, only the clock says how many.
-  [[nodiscard]] std::size_t frames_lost(Clock::time_point now, std::size_t frames) const {
+  std::size_t frames_lost(Clock::time_point now, std::size_t frames, bool reported) {
     if (last_call.load() == Clock::time_point()) return 0;
-    const double gap = std::chrono::duration<double>(now - last_call.load()).count() * format.rate;
-    return std::max(static_cast<std::size_t>(gap), frames + 1) - frames;
+    const double seconds =
+        losses.lost(std::chrono::duration<double>(now - last_call.load()).count(),
+                    static_cast<double>(frames) / format.rate, reported);
+    return std::max<std::size_t>(static_cast<std::size_t>(seconds * format.rate), reported ? 1 : 0);
   }
 
   void capture(const float* in, std::size_t frames, Clock::time_point now) {
@@ -54,10 +56,10 @@ struct SoundStream::Shared {
     auto& shared = *static_cast<Shared*>(self);
     const Clock::time_point now = Clock::now();
     if (out) {
-      if ((flags & paOutputUnderflow) != 0) shared.missed += shared.frames_lost(now, frames);
+      shared.missed += shared.frames_lost(now, frames, (flags & paOutputUnderflow) != 0);
       shared.play(static_cast<float*>(out), frames);
     } else if (shared.capturing) {
-      if ((flags & paInputOverflow) != 0) shared.dropped += shared.frames_lost(now, frames);
+      shared.dropped += shared.frames_lost(now, frames, (flags & paInputOverflow) != 0);
       shared.capture(static_cast<const float*>(in), frames, now);
     }
     shared.last_call = now;
@@ -74,27 +76,31 @@ struct SoundStream::Shared {
   std::atomic<bool> capturing = true;
   std::size_t frames_queued = 0;
   std::atomic<Clock::time_point> last_call;
+  LossClock losses;
 };
 
 SoundStream::SoundStream(const Format& format) : shared_(std::make_shared<Shared>(format)) {
   // The device's own buffer rides out late callbacks. It does not delay capture.
   const bool input = format.direction == Direction::input;
+  const double buffer = input ? 0.1 : 0.05;
   const PaStreamParameters parameters{format.device.index, static_cast<int>(format.channels),
-                                      paFloat32, input ? 0.1 : 0.05, nullptr};
+                                      paFloat32, buffer, nullptr};
   const Hush hush;
   PaError error =
       Pa_OpenStream(&stream_, input ? &parameters : nullptr, input ? nullptr : &parameters,
                     format.rate, format.period, paDitherOff, Shared::callback, shared_.get());
   if (error == paNoError) {
+    const PaStreamInfo& info = *Pa_GetStreamInfo(stream_);
+    rate_ = info.sampleRate;
+    output_latency_ = info.outputLatency;
+    // A sound server may keep a microphone's frames through any stall, but a speaker runs dry.
+    if (!input) shared_->losses = LossClock(2 * std::max(output_latency_, buffer));
     error = Pa_StartStream(stream_);
     if (error != paNoError) Pa_CloseStream(stream_);
   }
   if (error != paNoError) {
     fail("cannot open the device {}: {}", quote(format.device.name), Pa_GetErrorText(error));
   }
-  const PaStreamInfo& info = *Pa_GetStreamInfo(stream_);
-  rate_ = info.sampleRate;
-  output_latency_ = info.outputLatency;
 }
 
 SoundStream::~SoundStream() {
