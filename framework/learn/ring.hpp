@@ -18,6 +18,7 @@ class Ring {
     values_[newest_] = value;
     size_ = std::min(size_ + 1, values_.size());
   }
+  void replace_newest(double value) { values_[newest_] = value; }
   void clear() { size_ = 0; }
 
   /// The newest has age 0. Ages from `size()` on are not allowed.

@@ -3,6 +3,7 @@
 #include "framework/base/text.hpp"
 #include "framework/node/catalog.hpp"
 #include "nodes/anomaly/causes.hpp"
+#include "nodes/anomaly/cycle.hpp"
 
 namespace foreflow {
 namespace {
@@ -31,6 +32,7 @@ class Alarm final : public Phased<Alarm> {
       codes_[i] = static_cast<double>(std::ranges::find(causes, (*names)[i], &Cause::name) -
                                       causes.begin() + 1);
     now_ = {};
+    cycle_ = Cycle(memory);
     flagged_ = 0;
   }
 
@@ -57,7 +59,8 @@ class Alarm final : public Phased<Alarm> {
     std::size_t culprit = 0;
     while (culprit < scores.size() && !accuses(culprit)) ++culprit;
     const bool fresh = culprit == 0 && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest;
-    const bool raised = was_open ? fresh : culprit < scores.size();
+    if (series.wired()) cycle_.add(series[n][0]);
+    const bool raised = (was_open ? fresh : culprit < scores.size()) && !cycle_.repeats();
     if (raised) begin(culprit, highest);
     const bool routine = now_.cause == 0;
     if (raised || was_open) extend(scores, 1 / gain);
@@ -77,6 +80,7 @@ class Alarm final : public Phased<Alarm> {
     archive("height", now_.height);
     archive("cause", now_.cause);
     archive("length", now_.length);
+    archive.part("cycle", cycle_);
   }
   void report(Report& report) override { report.figures["flagged"] = flagged_; }
   [[nodiscard]] views::View view() const override {
@@ -126,8 +130,12 @@ class Alarm final : public Phased<Alarm> {
   Input in{this, "in",
            "A list of scores, each above 1 when something is amiss. Only the first can raise an "
            "alarm within a long episode."};
-  Input series{this, "series", "What the scores are of, for a page to show.", {.optional = true}};
-  Input expected{this, "expected", "What was expected of it, likewise.", {.optional = true}};
+  Input series{this,
+               "series",
+               "What the scores are of. While it only repeats a clean cycle, there is no alarm.",
+               {.optional = true}};
+  Input expected{
+      this, "expected", "What was expected of it, for a page to show.", {.optional = true}};
   Output out{this, "out", "1 on the first frame of an episode, else 0.", 1};
   Output score{this, "score", "The highest score, times the root of `sensitivity`.", 1};
   Output cause{this, "cause",
@@ -151,6 +159,10 @@ class Alarm final : public Phased<Alarm> {
               "wary",
               "For this long after an alarm, it takes a higher score to raise another.",
               {.preset = "300", .min = 1}};
+  Length memory{this,
+                "memory",
+                "How far back it looks for two earlier cycles of `series`.",
+                {.preset = "6400", .min = 128, .max = 1e6}};
 
   std::vector<double> codes_;
   struct {
@@ -163,6 +175,7 @@ class Alarm final : public Phased<Alarm> {
     double height = 0;  ///< the score with which the last one began
     double length = 0;
   } now_;
+  Cycle cycle_;
   double flagged_ = 0;
 };
 

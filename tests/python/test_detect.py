@@ -43,6 +43,23 @@ def test_nothing_unusual_raises_at_most_three_alarms(x):
     assert len(alarms(x)) <= 3
 
 
+CYCLES = {
+    "sawtooth": lambda phase: phase,
+    "decay": lambda phase: np.exp(-4 * phase),
+    "duty": lambda phase: phase < 0.15,
+    "pulse": lambda phase: np.exp(-((30 * (phase - 0.5)) ** 2)),
+}
+
+
+@pytest.mark.parametrize("shape", CYCLES)
+@pytest.mark.parametrize("period, spread", [(63.1416, 0), (144.4, 0), (144.4, 0.01)])
+def test_cycle_of_no_whole_period_is_no_news_but_a_change_in_it_is(shape, period, spread):
+    t = T[:10000]
+    x = CYCLES[shape](t / period % 1) + spread * noise(len(t)) + 0.5 * (t == 9500)
+    found = alarms(x)
+    assert [row for row in found if row > 3.1 * period] == [9500] and len(found) <= 4
+
+
 def test_flickering_last_digit_soon_becomes_normal():
     found = alarms(20 + np.round(0.2 * noise(20000)))
     assert len([row for row in found if row > 500]) <= 1
