@@ -26,6 +26,8 @@ class Alarm final : public Phased<Alarm> {
     }
   }
 
+  [[nodiscard]] Demand demand() const override { return {30, 3 * static_cast<double>(memory)}; }
+
   void prepare() override {
     codes_.assign(in.width(), 1);
     for (std::size_t i = 0; i < names->size(); ++i)

@@ -26,38 +26,38 @@ double mean_size(Series values) {
   return sum / static_cast<double>(values.size());
 }
 
-std::vector<double> blurred(Series values) {
-  std::vector<double> means(values.size() - blur);
-  for (std::size_t age = 0; age < means.size(); ++age)
-    means[age] = std::accumulate(&values[age], &values[age + blur], 0.0) / blur;
-  return means;
+/// In place. The result is shorter.
+Series blurred(std::span<double> values) {
+  for (std::size_t age = 0; age + blur < values.size(); ++age)
+    values[age] = std::accumulate(&values[age], &values[age + blur], 0.0) / blur;
+  return values.first(values.size() - blur);
 }
 
-double range(Series values) {
-  std::vector<double> sorted(values.begin(), values.end());
+double range(Series values, std::span<double> room) {
+  const std::span<double> sorted(room.begin(), std::ranges::copy(values, room.begin()).out);
   std::ranges::nth_element(sorted, sorted.begin() + spikes);
   const double low = sorted[spikes];
   std::ranges::nth_element(sorted, sorted.begin() + spikes, std::greater());
   return sorted[spikes] - low;
 }
 
-/// For each lag, by how much the last `count` values miss those before, on average.
-std::vector<double> distances(Series past, std::size_t count) {
-  std::vector<double> sums(past.size() - count);
-  vectorised([&] {
+/// For each lag, by how much the last `count` values miss those before, in all.
+Series distances(Series past, std::size_t count, std::span<double> room) {
+  const std::span<double> sums = room.first(past.size() - count);
+  std::ranges::fill(sums, 0);
+  vectorised([=] {
     for (std::size_t age = 0; age < count; ++age) {
       const double value = past[age];
       for (std::size_t lag = 0; lag < sums.size(); ++lag)
         sums[lag] += std::abs(value - past[age + lag]);
     }
   });
-  for (double& sum : sums) sum /= static_cast<double>(count);
   return sums;
 }
 
 /// The lag at which the last values best follow two earlier cycles, if those are clean.
-std::size_t best_lag(Series past, std::size_t count) {
-  const std::vector<double> at = distances(past, count);
+std::size_t best_lag(Series past, std::size_t count, std::span<double> room) {
+  const Series at = distances(past, count, room);
   const auto twice = [&](std::size_t lag) {
     return std::min({at[(2 * lag) - 1], at[2 * lag], at[(2 * lag) + 1]});
   };
@@ -65,23 +65,25 @@ std::size_t best_lag(Series past, std::size_t count) {
   for (std::size_t lag = least_lag; (2 * lag) + 1 < at.size(); ++lag) {
     if (at[lag] + twice(lag) < at[best] + twice(best)) best = lag;
   }
-  const double most = clean * range(past.subspan(best, best + count));
-  return std::max(at[best], twice(best)) < most ? best : 0;
+  const double miss = std::max(at[best], twice(best)) / static_cast<double>(count);
+  return miss < clean * range(past.subspan(best, best + count), room) ? best : 0;
 }
 
 /// Whether none of the last values misses the one `lag` before it by much more than the others do.
 /// The lag is up to half a frame off the period, so a miss counts for less on a slope, and an edge
 /// may come a frame early or late.
 bool follows(Series past, std::size_t count, std::size_t lag) {
-  std::vector<double> slopes(count);
+  std::array<std::array<double, most_compared>, 4> room{};
+  const auto row = [&](std::size_t i) { return std::span(room.at(i)).first(count); };
+  const std::span<double> slopes = row(0);
   for (std::size_t age = 0, then = lag; age < count; ++age, ++then) {
     slopes[age] =
         std::max(std::abs(past[then] - past[then - 1]), std::abs(past[then] - past[then + 1]));
   }
   const double slope = mean_size(slopes);
-  std::vector<double> misses(count);
-  std::vector<double> earlier(count);
-  std::vector<double> unexcused(count);
+  const std::span<double> misses = row(1);
+  const std::span<double> earlier = row(2);
+  const std::span<double> unexcused = row(3);
   for (std::size_t age = 0, then = lag; age < count; ++age, ++then) {
     misses[age] = past[age] - past[then];
     earlier[age] = past[then] - past[then + lag];
@@ -97,7 +99,7 @@ bool follows(Series past, std::size_t count, std::size_t lag) {
     return std::ranges::all_of(values, [most](double value) { return std::abs(value) <= most; });
   };
   // A change that has lasted must not pass for the usual miss.
-  const Series usual = mean_size(earlier) < mean_size(misses) ? earlier : misses;
+  const std::span<double> usual = mean_size(earlier) < mean_size(misses) ? earlier : misses;
   // A trend misses evenly too, but by more than it moves in a frame.
   return mean_size(unexcused) <= slope && stays_near(unexcused, usual) &&
          stays_near(blurred(unexcused), blurred(usual));
@@ -113,14 +115,14 @@ void Cycle::add(double value) {
 bool Cycle::repeats() {
   const std::size_t count = std::min(most_compared, past_.size() / 3);
   if (count < least_compared) return false;
-  std::vector<double> past(past_.size());
+  const std::span<double> past = std::span(in_order_).first(past_.size());
   for (std::size_t age = 0; age < past.size(); ++age) past[age] = past_[age];
   const auto fits = [&](std::size_t lag) {
     return lag > 0 && (2 * lag) + count < past.size() && follows(past, count, lag);
   };
   found_ = lag_;
   if (fits(found_)) return true;
-  found_ = best_lag(past, count);
+  found_ = best_lag(past, count, room_);
   if (fits(found_)) return true;
   // A spike must not spoil the comparisons that follow it.
   past_.replace_newest(past[std::exchange(found_, 0)]);
