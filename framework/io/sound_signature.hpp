@@ -12,6 +12,8 @@ enum class Container : std::uint8_t { wav, aiff, au, flac, ogg, mpeg, other };
 inline constexpr std::size_t signature_size = 32;
 /// MPEG has no signature, and is known by a run of frames. So many bytes hold such a run.
 inline constexpr std::size_t mpeg_run_size = 16384;
+/// Tagging programs leave a little of all sorts at the end of a file.
+inline constexpr std::size_t most_harmless_junk = 1024;
 
 /// The kind of sound file that `bytes` starts with.
 std::optional<Container> container_of(std::string_view bytes);

@@ -1,7 +1,9 @@
 #include "framework/lossless/restorer.hpp"
 
 #include "framework/base/text.hpp"
+#include "framework/io/byte_order.hpp"
 #include "framework/io/sound/audio_writer.hpp"
+#include "framework/io/sound_signature.hpp"
 
 namespace foreflow::lossless {
 namespace {
@@ -16,41 +18,78 @@ class Verbatim final : public Restorer {
   OutputFile& file_;
 };
 
-class Converted final : public Restorer {
+/// Whether what follows the samples of a WAV file is more than its chunks and tags: a second file,
+/// or samples that a recorder never entered in its header.
+bool may_be_sound(std::string_view tail, bool big_endian) {
+  while (tail.size() > io::most_harmless_junk) {
+    if (io::container_of(tail)) return true;
+    std::size_t size = io::filler_size(tail);
+    if (size == 0) {
+      if (!std::ranges::all_of(tail.substr(0, 4), [](unsigned char c) { return std::isprint(c); }))
+        return true;
+      size = 8 + (big_endian ? io::big_endian : io::little_endian)(tail, 4, 4);
+    }
+    tail.remove_prefix(std::min(size, tail.size()));
+  }
+  return false;
+}
+
+/// Leaves out the bytes that are no samples, unless sound would be lost with them.
+class SamplesOnly : public Restorer {
+ public:
+  explicit SamplesOnly(const PcmFormat& format) : format_(format) {}
+
+  void put_frames(std::string_view bytes) final {
+    has_frames_ = true;
+    const std::size_t step = block * format_.frame_bytes();
+    for (std::size_t at = 0; at < bytes.size(); at += step)
+      put_samples(format_.samples_in(std::string(bytes.substr(at, step))));
+  }
+
+  void put_other(std::string_view bytes) final {
+    if (!std::exchange(has_frames_, false)) return;
+    if (!may_be_sound(bytes, format_.origin == PcmFormat::Origin::big_endian_wav)) return;
+    refuse({},
+           "more sound seems to follow the samples that this WAV file's header counts, as when "
+           "files are joined; decompress it to a .wav file, which keeps every byte");
+  }
+
+ protected:
+  static constexpr std::size_t block = 1024;
+  virtual void put_samples(const std::vector<double>& samples) = 0;
+
+  PcmFormat format_;
+
+ private:
+  bool has_frames_ = false;  ///< since the last other bytes
+};
+
+class Converted final : public SamplesOnly {
  public:
   Converted(OutputFile& file, const io::AudioFormat& wanted, const PcmFormat& format)
-      : format_(format), writer_(io::make_audio_writer(file, wanted, block)) {}
-
-  void put_frames(std::string_view bytes) override {
-    const std::size_t step = block * format_.frame_bytes();
-    for (std::size_t at = 0; at < bytes.size(); at += step) {
-      writer_->write(format_.samples_in(std::string(bytes.substr(at, step))));
-    }
-  }
+      : SamplesOnly(format), writer_(io::make_audio_writer(file, wanted, block)) {}
 
   void close() override { writer_->close(); }
 
  private:
-  static constexpr std::size_t block = 1024;
+  void put_samples(const std::vector<double>& samples) override { writer_->write(samples); }
 
-  PcmFormat format_;
   std::unique_ptr<io::AudioWriter> writer_;
 };
 
-class InMemory final : public Restorer {
+class InMemory final : public SamplesOnly {
  public:
-  InMemory(Sound& sound, const PcmFormat& format) : samples_(sound.samples), format_(format) {
+  InMemory(Sound& sound, const PcmFormat& format) : SamplesOnly(format), samples_(sound.samples) {
     sound = {{}, format.channels, format.rate, format.bits()};
   }
 
-  void put_frames(std::string_view bytes) override {
-    const auto more = format_.integers_of(format_.samples_in(std::string(bytes)));
+ private:
+  void put_samples(const std::vector<double>& samples) override {
+    const auto more = format_.integers_of(samples);
     samples_.insert(samples_.end(), more.begin(), more.end());
   }
 
- private:
   std::vector<std::int32_t>& samples_;
-  PcmFormat format_;
 };
 
 /// A name that is no other kind of sound file, such as "take.wav.orig", gets WAV.

@@ -59,9 +59,11 @@ def test_lossy_formats(name):
     assert "warning" not in messages
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3", "a.aiff", "a.au"])
+@pytest.mark.parametrize(
+    "name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3", "a.aiff", "a.au", "a.w64"]
+)
 def test_truncation_is_reported(name):
-    copy(CLIP, name)
+    (sox if name == "a.w64" else copy)(CLIP, name)
     whole = Path(name).read_bytes()
     Path(name).write_bytes(whole[: len(whole) * 2 // 3])
     assert "truncated" in read(name)[1]

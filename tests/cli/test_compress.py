@@ -290,3 +290,19 @@ def test_damaged_flac_is_not_archived_as_if_whole():
     Path("in.flac").write_bytes(flac[:-9000] + bytes(8) + flac[-8992:])
     assert "damaged" in foreflow("compress", "in.flac", "-o", "in.ffl", status=2).stderr
     assert not Path("in.ffl").exists()
+
+
+@pytest.mark.parametrize("original", [wav() + wav(), wav(size=100)], ids=["joined", "stale"])
+def test_sound_past_the_stated_length_is_not_lost_in_another_format(original):
+    round_trip(original)
+    Path("in.wav").write_bytes(original)
+    foreflow("compress", "in.wav", "-o", "in.ffl")
+    assert "more sound" in refusal("decompress", "in.ffl", "-o", "out.flac")
+    assert not Path("out.flac").exists()
+
+
+def test_tags_after_the_samples_are_no_sound():
+    Path("in.wav").write_bytes(wav(8, after=chunk(b"LIST", bytes(range(256)) * 9)) + bytes(2000))
+    foreflow("compress", "in.wav", "-o", "in.ffl")
+    foreflow("decompress", "in.ffl", "-o", "out.flac")
+    assert len(decoded("out.flac")) == len(decoded("in.wav"))

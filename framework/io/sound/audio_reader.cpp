@@ -58,8 +58,6 @@ class AudioReader final : public FrameReader {
   }
 
   [[nodiscard]] std::string warning() const override {
-    // Tagging programs leave a little of all sorts at the end of a file.
-    constexpr std::size_t most_harmless_junk = 1024;
     if (!damage_.empty()) return damage_;
     if (part_ && !part_->warning().empty()) return part_->warning();
     if (junk_before_sound_ == 0 && junk_ <= most_harmless_junk) return "";

@@ -107,7 +107,9 @@ class SndfileReader final : public BlockDecoder {
     std::istringstream lines(log.data());
     for (std::string line; std::getline(lines, line);) {
       const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-      if (has("(should be") && (line.starts_with("data") || has("SSND") || has("Data Size"))) {
+      // Of a W64 file it checks only the whole, "riff".
+      if (has("(should be") && (line.starts_with("data") || line.starts_with("riff") ||
+                                has("SSND") || has("Data Size"))) {
         std::int64_t declared = 0;
         std::istringstream(line.substr(line.find(':') + 1)) >> declared;
         return !is_placeholder(static_cast<std::uint32_t>(declared));
