@@ -132,11 +132,18 @@ void Length::parse(const Value& value) {
 
 void Length::settle(double rate) {
   if (seconds_ == 0) return;
+  const double frames = std::max(1.0, std::round(seconds_ * rate));
+  if (!given() && (rate == 0 || frames < rules().min)) {
+    refuse(where(),
+           "the default '{}' of this node is {:g} ms, which suits sound; set it as a number of "
+           "frames{}",
+           name(), 1000 * seconds_, rate == 0 ? ", or give the source a 'rate'" : "");
+  }
   if (rate == 0) {
     refuse(where(), "'{}' is a time, but the graph has no sample rate; give the source a 'rate'",
            name());
   }
-  value_ = whole(in_range(std::max(1.0, std::round(seconds_ * rate)), where()), where());
+  value_ = whole(in_range(frames, where()), where());
 }
 
 bool Length::store(double number) {

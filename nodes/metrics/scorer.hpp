@@ -40,11 +40,13 @@ class Scorer : public Phased<Scorer> {
 
  private:
   void score(std::size_t begin, std::size_t end);
+  /// The estimates of a frame, but missing for a channel that has only just had its first value.
+  const double* without_late(std::size_t n, bool counts);
 
   Output out{this, "out", "The ratio so far, in dB.", 1, {.on_demand = true}};
   Length skip{this,
               "skip",
-              "Frames left unscored, from the first whose target is not missing.",
+              "Frames left unscored in each channel, from the first whose target is not missing.",
               {.preset = "0"}};
   dsp::Score::Power power_;
   std::string figure_;
@@ -52,6 +54,10 @@ class Scorer : public Phased<Scorer> {
   dsp::CodeLength code_length_;
   Curve curve_;
   std::size_t frames_ = 0;
+  std::vector<std::size_t>
+      late_;  ///< frames yet to skip, of each channel that started after the others
+  std::vector<double> masked_;
+  std::size_t spared_ = 0;  ///< samples that were skipped so
 };
 
 }  // namespace foreflow

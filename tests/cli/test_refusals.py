@@ -221,3 +221,9 @@ def test_past_a_limit(nodes):
 @pytest.mark.unsanitized
 def test_endless_line():
     assert "limit" in refusal("predict", "-", stdin=b"1," * (1 << 21), preexec_fn=capped)
+
+
+@pytest.mark.parametrize("rate", [(), ("--rate", 0.25)])
+def test_default_that_is_a_time_is_called_so(rate):
+    Path("in.csv").write_text("x\n1\n2\n3\n")
+    assert "the default 'shortest'" in refusal("predict", "in.csv", "--with", "match", *rate)

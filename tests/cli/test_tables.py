@@ -296,3 +296,26 @@ def test_stream_that_starts_badly_is_read(lines, values):
     read_back = [float(row["input"] or "nan") for row in rows]
     # A busy machine may see the lines together, and then knows their form from the start.
     np.testing.assert_array_equal(read_back[-2:], values[-2:])
+
+
+def test_suffix_that_may_multiply_is_not_dropped_beside_bare_numbers():
+    Path("in.csv").write_text("ohms\n0\n950\n1.02k\n1.05k\n1.01k\n1.03k\n")
+    assert "in.csv:3: '950' lacks the 'k'" in refusal("predict", "in.csv")
+    assert read("length\n0\n5m\n6m\n7m\n").tolist() == [0, 5, 6, 7]
+
+
+def test_zeros_that_a_power_cut_left_are_passed_over():
+    text = rows("{year},{value}\n")
+    assert read(text.replace("1704,", 300 * "\0" + "1704,")).tolist() == VALUES
+
+
+def test_column_of_text_beside_dates_is_named():
+    Path("in.csv").write_text("time,on\n2024-01-01 00:00,True\n2024-01-01 01:00,False\n")
+    assert "column 'on' holds text" in refusal("predict", "in.csv", "--column", "on")
+
+
+def test_first_value_of_a_column_that_starts_late_is_not_scored():
+    Path("in.csv").write_text("a,b\n50,\n51,\n52,1000\n53,1001\n54,1002\n")
+    words = "--column", "a", "--column", "b", "--with", "previous"
+    score = summary("compare", "in.csv", *words)["metrics"]["previous"]
+    assert (score["mse"], score["scored"], score["missing"]) == (1, 6, 1)

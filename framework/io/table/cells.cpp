@@ -13,8 +13,9 @@
 namespace foreflow::table {
 namespace {
 
+/// A file system fills with NULs what a logger had not yet written when the power failed.
 bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r';
+  return c == ' ' || c == '\t' || c == '\r' || c == '\0';
 }
 
 /// `decimal` is the decimal mark; `grouping`, a space or an apostrophe may stand between thousands.
@@ -113,6 +114,12 @@ std::string Affix::removed_from(std::string_view cell) const {
   std::string number(cell.substr(0, cell.size() - (cell.ends_with(suffix) ? suffix.size() : 0)));
   if (const std::size_t at = number.find(prefix); at <= 1) number.erase(at, prefix.size());
   return std::string(trimmed(number));
+}
+
+bool Affix::may_multiply() const {
+  static constexpr std::array prefixes{"p", "n", "u", "\u00b5", "\u03bc", "m",
+                                       "k", "K", "M", "G",      "B",      "T"};
+  return std::ranges::count(prefixes, trimmed(suffix)) > 0;
 }
 
 std::string Affix::label() const {

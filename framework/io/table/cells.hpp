@@ -38,6 +38,8 @@ struct Affix {
   /// Nothing if the cell is a bare number, or none.
   static std::optional<Affix> of(std::string_view cell);
   [[nodiscard]] std::string removed_from(std::string_view cell) const;
+  /// Whether the suffix may stand for a power of ten, as in 1.02k.
+  [[nodiscard]] bool may_multiply() const;
   /// The name that it gives, if any.
   [[nodiscard]] std::string label() const;
   [[nodiscard]] bool empty() const { return prefix.empty() && suffix.empty(); }

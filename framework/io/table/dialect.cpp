@@ -30,8 +30,11 @@ std::size_t legibility(std::span<const Record> records, char separator) {
   return legible;
 }
 
-bool has_number(const Record& record, char separator) {
-  return std::ranges::any_of(Splitter(separator)(record.text), is_numeric, bare);
+/// Spaces also stand within a date.
+bool has_number_or_date(const Record& record, char separator) {
+  return std::ranges::any_of(Splitter(separator)(record.text), [&](std::string_view cell) {
+    return is_numeric(bare(cell)) || (separator != ' ' && is_date(cell));
+  });
 }
 
 bool splits(std::span<const Record> records, char separator) {
@@ -63,7 +66,7 @@ char guess_separator(std::span<const Record> lines, Decimal decimal, const std::
   char best = ';';
   std::size_t most = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    const auto usable = [&](const Record& row) { return has_number(row, separator); };
+    const auto usable = [&](const Record& row) { return has_number_or_date(row, separator); };
     if (!splits(rows, separator) || std::ranges::none_of(rows, usable)) continue;
     if (separator == ',' && decimal == Decimal::comma && !splits(lines.first(1), ',')) continue;
     if (const std::size_t legible = legibility(rows, separator); legible > most) {

@@ -24,7 +24,11 @@ void require_text(std::string_view start, const std::string& name) {
   for (const auto& [signature, advice] : formats) {
     if (start.starts_with(signature)) refuse({name}, "this is {}", advice);
   }
-  if (start.find('\0') != npos)
+  // NULs after some lines of text are only damage.
+  const std::string_view text = start.substr(0, start.find('\0'));
+  const auto is_control = [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; };
+  if (text.size() < start.size() &&
+      (std::ranges::count(text, '\n') < 2 || std::ranges::any_of(text, is_control)))
     refuse({name}, "this is UTF-16 or binary, not a table in UTF-8; save it as \"CSV UTF-8\"");
 }
 

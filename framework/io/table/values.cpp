@@ -52,6 +52,12 @@ double Values::operator()(std::string_view cell, int line) {
   if (value && std::abs(*value) <= limits::magnitude) {
     ++numbers_;
     if (std::ranges::count(named_numbers_, *value) > 0) return missing;
+    if (!affix_.empty() && *value != 0 && !cell.ends_with(affix_.suffix) && affix_.may_multiply()) {
+      refuse({file_, line},
+             "{} lacks the {} of the other numbers in column {}, which may multiply them; write "
+             "them all alike",
+             quote(cell), quote(trimmed(affix_.suffix)), label_);
+    }
     if (dialect_.decimal == Decimal::unknown)
       settle_decimal(affix_.empty() ? cell : affix_.removed_from(cell), *value, line);
     return usual_codes_ && (*usual_codes_)(*value) ? missing : *value;
