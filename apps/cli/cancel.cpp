@@ -41,7 +41,9 @@ void cancel(const Arguments& arguments) {
   }
   Description graph;
   graph.nodes.set("microphone", microphone);
-  graph.nodes.set("reference", reference_source(arguments));
+  Value& reference = graph.nodes.set("reference", reference_source(arguments));
+  if (microphone.find("type")->text == "csv_in" && reference.find("type")->text == "csv_in")
+    reference.set("time_from", "microphone");
 
   const bool selects = !own.reference_channel.empty();
   if (selects) {

@@ -94,6 +94,9 @@ std::function<void()> parse_command_line(std::span<char*> words) {
   if (app.get_subcommands().front()->get_option_no_throw("-o") && arguments.output.empty()) {
     arguments.output.push_back('-');
   }
+  // A horizon or a cycle must be the same number of frames throughout.
+  if (!arguments.forecast.ahead.empty() && arguments.input.time != "ignore")
+    arguments.input.time = "even";
   return [chosen, words, arguments, plugins] {
     std::ranges::for_each(plugins, load_plugin);
     Pages::get().open(chosen->name, as_typed(words), arguments);

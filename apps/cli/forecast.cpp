@@ -6,7 +6,7 @@
 #include "framework/base/text.hpp"
 #include "framework/graph/files.hpp"
 #include "framework/io/frame_reader.hpp"
-#include "framework/io/table/labels.hpp"
+#include "framework/io/table/reader.hpp"
 #include "framework/runtime/snapshot.hpp"
 
 namespace foreflow::cli {
@@ -61,7 +61,7 @@ std::string fed_back_table(const jobs::Predictor& predictor, const jobs::Forecas
   if (Pages::get().are_wanted())
     Pages::get().shown(session).recorder->add_forecast("score", forecast, plan.level);
   return table::forecast_header(channels, labels->stamp_header) +
-         table::forecast_rows(forecast, channels, dated ? labels->latest : nullptr);
+         table::forecast_rows(forecast, channels, dated ? &labels->reader->moment() : nullptr);
 }
 
 }  // namespace
@@ -82,8 +82,10 @@ void forecast(const Arguments& arguments) {
   LoadOptions options;
   Value& source = graph.nodes.set("input", jobs::source_for(input, arguments.input));
   const bool is_table = source.find("type")->text == "csv_in";
-  // It takes a few rows to know what a time is in frames.
-  if (is_table && !parse_number(arguments.forecast.ahead)) source.set("least_rows", "3");
+  // It takes a few rows of a pipe to know its pace, and so its seasons and what a time is in
+  // frames.
+  if (is_table && !(arguments.each_row && parse_number(arguments.forecast.ahead)))
+    source.set("least_rows", "3");
   const jobs::Predictor predictor = chosen_for(arguments, likely_rate(source, input));
   predictor.add_to(graph, options, "predictor", "input");
 

@@ -32,6 +32,7 @@ void run_job(const Description& graph, LoadOptions options, const Arguments& arg
   if (!arguments.load_state.empty()) {
     state = Snapshot::from_file(arguments.load_state);
     options.library = state->library;
+    options.bookmarks = state->bookmarks;
   }
   Session session(graph, std::move(options), run_options(arguments, labels));
   if (state) {

@@ -9,25 +9,39 @@ using Traces = std::map<std::string, std::vector<double>>;
 
 /// The places in time of a series' rows, from its index as text.
 struct Times {
-  Times(std::vector<std::string> stamps, bool years) {
-    const auto after_year = years ? table::YearPart::month : table::YearPart::no_year;
-    const auto sample = [&] {
-      return std::span(stamps).first(std::min(stamps.size(), table::Timeline::sample_size));
+  /// With `even`, as for the `time` of `csv_in`, a row that is left out has the place -1.
+  Times(std::vector<std::string> stamps, bool years, bool even) {
+    const auto fresh = [&] {
+      return table::Timeline(
+          std::span(stamps).first(std::min(stamps.size(), table::Timeline::sample_size)),
+          years ? table::YearPart::month : table::YearPart::no_year);
     };
-    const bool descending = table::Timeline(sample(), after_year).moment().runs_backwards();
+    const bool descending = fresh().moment().runs_backwards();
     if (descending) std::ranges::reverse(stamps);
-    timeline = table::Timeline(sample(), after_year);
-    for (const std::string& stamp : stamps) {
-      const table::Timeline::Step step = timeline.advance(stamp, 0);
-      if (step.far_back)
-        refuse({}, "the index goes back at {}; sort it, or pick one series", quote(stamp));
-      places.push_back(step.absent + (places.empty() ? 0 : places.back() + 1));
+    timeline = fresh();
+    place(stamps);
+    if (even) {
+      const table::Moment end = std::exchange(timeline, fresh()).moment();
+      timeline.keep_grid(end);
+      place(stamps);
     }
     if (descending) std::ranges::reverse(places);
   }
 
+  void place(const std::vector<std::string>& stamps) {
+    places.clear();
+    std::ptrdiff_t last = -1;
+    for (const std::string& stamp : stamps) {
+      const table::Timeline::Step step = timeline.advance(stamp, 0);
+      if (step.far_back)
+        refuse({}, "the index goes back at {}; sort it, or pick one series", quote(stamp));
+      if (!step.surplus) last += 1 + static_cast<std::ptrdiff_t>(step.absent);
+      places.push_back(step.surplus ? -1 : last);
+    }
+  }
+
   table::Timeline timeline;
-  std::vector<std::size_t> places;
+  std::vector<std::ptrdiff_t> places;
 };
 
 jobs::Series series_of(const Samples& signal, double rate, const Times* times) {
@@ -85,7 +99,7 @@ auto backtest(const Samples& signal, const std::vector<std::string>& with,
 
 void bind_forecasts(py::module_& module) {
   py::class_<Times>(module, "Times")
-      .def(py::init<std::vector<std::string>, bool>())
+      .def(py::init<std::vector<std::string>, bool, bool>())
       .def_readonly("places", &Times::places)
       .def("ahead", [](const Times& times, std::size_t count) {
         return times.timeline.moment().stamps_ahead(count);

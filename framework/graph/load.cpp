@@ -151,6 +151,8 @@ void prepare(const Graph& graph) {
 Graph load_graph(const Description& description, const LoadOptions& options,
                  Environment& environment, const Graph* previous) {
   if (description.is_subgraph()) Cadence::of(environment) = options.cadence;
+  for (const auto& [source, text] : options.bookmarks)
+    environment.shared<Bookmark>(source)->text = text;
   OpenSources open;
   Assumptions assumptions{.rate = options.rate, .channels = {}};
   if (previous) {

@@ -24,6 +24,8 @@ struct LoadOptions {
   /// Subgraphs that came inside a data file. They take the place of the catalog's of the same
   /// names, and may not read or write anything.
   Library library{};
+  /// Those of a saved state, by source.
+  std::map<std::string, std::string> bookmarks{};
   /// Further types, made by the caller.
   std::map<std::string, Description> subgraphs{};
   /// What the caller reads and writes besides, so that clashes can be refused.

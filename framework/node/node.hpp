@@ -134,6 +134,12 @@ class Meter : public Sink {
   [[nodiscard]] bool faces_outward() const final { return false; }
 };
 
+/// Where a source had got to when a state was saved. A later run finds it in the `Environment`,
+/// under the source's name.
+struct Bookmark {
+  std::string text;
+};
+
 /// A node that brings frames into the graph. It opens its input in `configure`.
 class Source : public Node {
  public:
@@ -156,6 +162,7 @@ class Source : public Node {
   [[nodiscard]] virtual Supply supply() const { return Supply::stored; }
   /// How many frames to expect, for progress and planning. May be an estimate.
   [[nodiscard]] virtual std::optional<std::size_t> expected_frames() const { return std::nullopt; }
+  [[nodiscard]] virtual Bookmark bookmark() const { return {}; }
 
   [[nodiscard]] Role role() const final { return Role::source; }
   void run(std::size_t /*frames*/) final {}

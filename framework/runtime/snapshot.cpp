@@ -95,6 +95,10 @@ Snapshot Snapshot::of(const Graph& graph) {
     Fields fields = fields_of([&](Archive& archive) { vertex.node->state(archive); });
     if (!fields.empty()) snapshot.nodes[vertex.name()] = {identity_of(vertex), std::move(fields)};
   }
+  for (const Source* source : graph.sources()) {
+    if (const Bookmark mark = source->bookmark(); !mark.text.empty())
+      snapshot.bookmarks[source->context.name] = mark.text;
+  }
   return snapshot;
 }
 

@@ -32,6 +32,8 @@ struct Snapshot {
   /// The library subgraphs in use, which take the place of later releases' when this is loaded.
   Library library;
   std::map<std::string, Entry> nodes;
+  /// For `LoadOptions`, so that a table knows how much time has passed.
+  std::map<std::string, std::string> bookmarks;
   std::uint64_t format = latest_format;
   std::string origin;
 };

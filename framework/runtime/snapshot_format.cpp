@@ -82,6 +82,7 @@ std::string Snapshot::encode() const {
   writer.put(format);
   writer.put(library);
   writer.put(nodes);
+  if (!bookmarks.empty()) writer.put(bookmarks);
   writer.put(checksum(writer.bytes));
   return std::move(writer.bytes);
 }
@@ -107,6 +108,7 @@ Snapshot Snapshot::decode(std::string_view bytes, const std::string& name) {
   snapshot.origin = name;
   reader.get(snapshot.library);
   reader.get(snapshot.nodes);
+  if (reader.bytes.size() > sizeof(std::uint64_t)) reader.get(snapshot.bookmarks);
   return snapshot;
 }
 

@@ -14,24 +14,23 @@ nodes:
   error:    {type: subtract, in: [in, expected]}
   misfit:   {type: subtract, in: [steady, model]}
   whole:    {type: fill, in: steady, with: model}
-  watched:  {type: downtime, in: steady}
   near:     {type: novelty, in: whole, window: 8}
   middle:   {type: novelty, in: whole, window: 20}
   far:      {type: novelty, in: whole, window: 48}
   surprise: {type: switching, in: error, series: in, novelty: near}
   noise:    {type: switching, in: misfit, series: in, novelty: near}
 
-  spike:    {type: unusual, in: surprise, series: watched, of: size, margin: 1.2, rank: 10}
+  spike:    {type: unusual, in: surprise, series: steady, of: size, margin: 1.2, rank: 10}
   stuck:    {type: stuck, in: in}
-  value:    {type: unusual, in: whole, series: watched}
-  bump:     {type: unusual, in: whole, series: watched, window: 12}
-  shift:    {type: unusual, in: whole, series: watched, window: 48}
-  drift:    {type: unusual, in: whole, series: watched, window: 150, margin: 1.3}
-  burst:    {type: unusual, in: noise, series: watched, of: size, window: 6, margin: 1.2}
-  spread:   {type: unusual, in: noise, series: watched, of: size, window: 48, margin: 1.4}
-  detail:   {type: unusual, in: near, series: watched, of: distance, window: 8, margin: 1.5}
-  motif:    {type: unusual, in: middle, series: watched, of: distance, window: 20, margin: 1.05}
-  shape:    {type: unusual, in: far, series: watched, of: distance, window: 48, margin: 1}
+  value:    {type: unusual, in: whole, series: steady}
+  bump:     {type: unusual, in: whole, series: steady, window: 12}
+  shift:    {type: unusual, in: whole, series: steady, window: 48}
+  drift:    {type: unusual, in: whole, series: steady, window: 150, margin: 1.3}
+  burst:    {type: unusual, in: noise, series: steady, of: size, window: 6, margin: 1.2}
+  spread:   {type: unusual, in: noise, series: steady, of: size, window: 48, margin: 1.4}
+  detail:   {type: unusual, in: near, series: steady, of: distance, window: 8, margin: 1.5}
+  motif:    {type: unusual, in: middle, series: steady, of: distance, window: 20, margin: 1.05}
+  shape:    {type: unusual, in: far, series: steady, of: distance, window: 48, margin: 1}
 
   alarm:
     type: alarm

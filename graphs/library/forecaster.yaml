@@ -8,7 +8,8 @@ per_channel: true
 inputs: [in]
 outputs: {out: bounds, lower: bounds.lower, upper: bounds.upper, periods: seasons, expected: expected}
 nodes:
-  steady:    {type: jumps, in: in, growth: 100, expect: spike}
+  held:      {type: hold, in: in}
+  steady:    {type: jumps, in: held, growth: 100, expect: spike}
   seasons:   {type: seasons, in: steady, period: $period, longest: $longest}
   smoothed:  {type: smoothers, in: steady, periods: seasons, ahead: $ahead, longest: $longest}
   corrected: {type: direct, in: steady, base: smoothed, periods: seasons, longest: $longest}

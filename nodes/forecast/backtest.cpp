@@ -25,6 +25,7 @@ class Backtest final : public Meter {
     tallies_.assign(horizons_.size(), {});
     past_ = dsp::Ring(period);
     changes_ = {};
+    sizes_ = 0;
     frames_ = 0;
   }
 
@@ -32,7 +33,9 @@ class Backtest final : public Meter {
     for (std::size_t n = 0; n < frames; ++n) {
       const double truth = target[n][0];
       if (past_.size() == period) changes_.add(truth - past_[period - 1]);
-      past_.push(truth);
+      // Across a gap, the change is from the last value at that phase.
+      past_.push(is_missing(truth) && past_.size() == period ? past_[period - 1] : truth);
+      sizes_ += is_missing(truth) ? 0 : std::abs(truth);
       horizons_.advance();
       const bool counts = ++frames_ >= skip;
       for (std::size_t k = 0; k < horizons_.size(); ++k) {
@@ -49,9 +52,14 @@ class Backtest final : public Meter {
   }
 
   void report(Report& report) override {
-    const double scale = changes_.errors > 0 ? changes_.errors / changes_.count : missing;
+    // An exact cycle changes only by rounding.
+    const double scale =
+        changes_.errors > 1e-12 * sizes_ ? changes_.errors / changes_.count : missing;
+    double scored = 0;
     Tally all;  // in which each horizon counts once
-    for (std::size_t k = 0; k < horizons_.size() && tallies_[k].count > 0; ++k) {
+    for (std::size_t k = 0; k < horizons_.size(); ++k) {
+      if (tallies_[k].count == 0) continue;  // as where only every other frame has a value
+      scored = std::max(scored, tallies_[k].count);
       const double error = tallies_[k].errors / tallies_[k].count;
       const double coverage = lower.wired() ? tallies_[k].covered / tallies_[k].count : missing;
       const auto horizons = static_cast<double>(horizons_[k].last + 1 - horizons_[k].first);
@@ -66,7 +74,7 @@ class Backtest final : public Meter {
     report.figures = {{"mae", all.errors / all.count},
                       {"mase", all.errors / all.count / scale},
                       {"coverage", all.covered / all.count},
-                      {"scored", tallies_.front().count}};
+                      {"scored", scored}};
   }
 
   [[nodiscard]] views::View view() const override {
@@ -104,6 +112,7 @@ class Backtest final : public Meter {
   std::vector<Tally> tallies_;
   dsp::Ring past_;
   Tally changes_;
+  double sizes_ = 0;
   std::size_t frames_ = 0;
 };
 

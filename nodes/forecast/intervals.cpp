@@ -62,11 +62,11 @@ class Intervals final : public Phased<Intervals> {
   }
   [[nodiscard]] Demand demand() const override {
     return {150 + (8 * static_cast<double>(out.width)),
-            2 * Horizons::records(out.width, each_horizon)};
+            3 * Horizons::records(out.width, each_horizon)};
   }
 
   void prepare() override {
-    horizons_ = Horizons(out.width, each_horizon, 2);
+    horizons_ = Horizons(out.width, each_horizon, 3);
     errors_.assign(horizons_.size(), 0);
     counts_ = peaks_ = errors_;
     scores_ = {};
@@ -79,7 +79,7 @@ class Intervals final : public Phased<Intervals> {
     gap_ = is_missing(value) ? gap_ + 1 : 0;
     if (value < 0) floor_ = -HUGE_VAL;
     horizons_.advance();
-    const double surprise = std::abs(value - horizons_.record(0)[0]);
+    const double surprise = std::abs(value - horizons_.record(0)[0]) / horizons_.record(0)[2];
     if (!is_missing(value)) judge(value);
     const double factor = scores_.quantile(level, 100);
     const double shift = offset.wired() ? offset[n][0] : 0;
@@ -100,8 +100,9 @@ class Intervals final : public Phased<Intervals> {
         upper[n][h - 1] = centre + half;
       }
       const std::span<double> record = horizons_.record(k);
-      record[0] = is_missing(value) ? missing : out[n][learned - 1];
+      record[0] = out[n][learned - 1];
       record[1] = scale;
+      record[2] = std::sqrt(1 + (gap_ / reached));  // A forecast from within a gap reaches further.
     }
   }
 
@@ -129,7 +130,7 @@ class Intervals final : public Phased<Intervals> {
     for (std::size_t k = 0; k < horizons_.size(); ++k) {
       const std::span<const double> record = horizons_.record(k);
       if (is_missing(record[0])) continue;
-      const double error = std::abs(value - record[0]);
+      const double error = std::abs(value - record[0]) / record[2];
       const double scale = record[1];
       if (scale > 0 && seen_ > 6)
         scores_.add(error / scale, 1 / static_cast<double>(horizons_.size()));

@@ -139,4 +139,14 @@ double PeriodSearch::evidence(std::size_t period, std::size_t neighbour) const {
   return best;
 }
 
+/// A cycle's height among the changes is its size over its period.
+bool PeriodSearch::outweighs(std::size_t period, std::size_t part) const {
+  if (heights_.empty()) return false;
+  const auto size = static_cast<double>(2 * (heights_.size() - 1));
+  const double bin = size / static_cast<double>(period);
+  const double part_bin = size / static_cast<double>(part);
+  return height_at(bin) > 5 * background_[static_cast<std::size_t>(bin)] &&
+         height_at(bin) / bin > height_at(part_bin) / part_bin;
+}
+
 }  // namespace foreflow

@@ -22,6 +22,9 @@ class PeriodSearch {
   /// Against the background of a `neighbour`, so that the two can be compared closely.
   [[nodiscard]] double evidence(std::size_t period, std::size_t neighbour) const;
 
+  /// Whether the series has a cycle of `period` that is as large as that of `part`, and no noise.
+  [[nodiscard]] bool outweighs(std::size_t period, std::size_t part) const;
+
  private:
   struct Transform;
 

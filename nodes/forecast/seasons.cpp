@@ -95,7 +95,8 @@ class Seasons final : public SeriesNode<Seasons> {
     // It takes two and a half cycles to see one.
     const std::size_t best = best_up_to(std::min<std::size_t>(longest, 2 * seen / 5), 0,
                                         [](std::size_t) { return true; });
-    found_ = is_as_expected(best) ? with_dates(best) : without_dates(sharpened(fundamental(best)));
+    found_ = is_as_expected(best) ? with_dates(best)
+                                  : without_dates(sharpened(whole(fundamental(best))));
   }
 
   /// A multiple of a period has all its harmonics, and can be a little nearer to them by chance.
@@ -105,6 +106,15 @@ class Seasons final : public SeriesNode<Seasons> {
       if (search_->evidence(part) > 0.9 * search_->evidence(period)) return part;
     }
     return period;
+  }
+
+  /// A cycle whose size varies, as sunshine does, can show its harmonics more clearly than itself.
+  [[nodiscard]] std::size_t whole(std::size_t part) const {
+    const std::size_t most = std::min<std::size_t>({6 * part, longest, past_.size() / 4});
+    for (std::size_t frames = 2 * part; part > 1 && frames <= most; frames += part) {
+      if (search_->outweighs(frames, part)) return frames;
+    }
+    return part;
   }
 
   /// A customary period, or the present one, wins over its neighbours only while they are as
@@ -138,8 +148,11 @@ class Seasons final : public SeriesNode<Seasons> {
   /// A week of hours is the best period, but the day in it is learned seven times as fast.
   [[nodiscard]] Periods without_dates(std::size_t best) const {
     if (best == 1) return {};
-    const std::size_t part = best_up_to(best / 5, std::max(0.0, 0.3 * merit(best)),
-                                        [&](std::size_t frames) { return best % frames == 0; });
+    const std::size_t part =
+        best_up_to(best / 5, std::max(0.0, 0.3 * merit(best)), [&](std::size_t frames) {
+          return best % frames == 0 &&
+                 (std::ranges::count(daily, frames) > 0 || !search_->outweighs(best, frames));
+        });
     const std::size_t shorter = part > 1 ? part : best;
     if (std::ranges::count(daily, shorter) > 0 && 7 * shorter <= longest)
       return {shorter, 7 * shorter};

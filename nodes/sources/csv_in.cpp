@@ -8,25 +8,15 @@ namespace {
 class CsvIn final : public Source {
  public:
   void configure() override {
-    constexpr std::array<char, 6> separators{0, ',', ';', '\t', ' ', '|'};
-    reader_ = std::make_unique<table::Reader>(
-        io::ByteSource(path, path.where()),
-        table::Options{
-            .dialect = {separators[separator.as<std::size_t>()], decimal.as<table::Decimal>()},
-            .columns = column,
-            .conditions = where,
-            .missing = missing_codes,
-            .follow_time = *time == "follow",
-            .skip_odd_rows = *odd_rows == "skip",
-            .least_rows = least_rows,
-            .where = column.given() ? column.where() : where.where()});
     Environment& environment = *context.environment;
+    reader_ = open(environment.shared<Bookmark>(context.name)->text);
+    if (*time == "even") reader_->keep_grid(final_moment());
     const table::Layout& layout = reader_->layout();
     labels_ = environment.shared<table::Labels>(context.name);
     if (!std::exchange(labels_->has_source, true))
       environment.shared<table::Tables>("")->labels.push_back(labels_);
     labels_->header = layout.header(layout.times);
-    labels_->latest = &reader_->moment();
+    labels_->reader = reader_.get();
     labels_->stamp_header = layout.header(layout.stamps);
     labels_->columns.clear();
     for (const std::size_t c : layout.chosen) {
@@ -42,6 +32,8 @@ class CsvIn final : public Source {
     const auto& all = context.environment->shared<table::Tables>("")->labels;
     if (std::ranges::any_of(all, [](const auto& labels) { return labels->stamp_header.empty(); }))
       reader_->ignore_time();
+    if (time_from.given())
+      reader_->align_with(*table::Labels::of(time_from, *context.environment)->reader);
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
@@ -49,6 +41,7 @@ class CsvIn final : public Source {
   }
 
   void report(Report& report) override { report.warnings = reader_->warnings(); }
+  [[nodiscard]] Bookmark bookmark() const override { return {reader_->bookmark()}; }
   [[nodiscard]] double own_rate() const override { return rate; }
   [[nodiscard]] Supply supply() const override {
     return reader_->is_piped() ? Supply::piped : Supply::stored;
@@ -59,6 +52,31 @@ class CsvIn final : public Source {
   [[nodiscard]] Demand demand() const override { return {45 * static_cast<double>(out.width)}; }
 
  private:
+  [[nodiscard]] std::unique_ptr<table::Reader> open(const std::string& bookmark) const {
+    constexpr std::array<char, 6> separators{0, ',', ';', '\t', ' ', '|'};
+    return std::make_unique<table::Reader>(
+        io::ByteSource(path, path.where()),
+        table::Options{
+            .dialect = {separators[separator.as<std::size_t>()], decimal.as<table::Decimal>()},
+            .columns = column,
+            .conditions = where,
+            .missing = missing_codes,
+            .follow_time = *time != "ignore",
+            .bookmark = bookmark,
+            .skip_odd_rows = *odd_rows == "skip",
+            .least_rows = least_rows,
+            .where = column.given() ? column.where() : where.where()});
+  }
+
+  /// Only a file can be read through beforehand.
+  [[nodiscard]] table::Moment final_moment() const {
+    if (reader_->is_piped() || *path == "-" || !reader_->moment().grid) return {};
+    const auto scout = open("");
+    std::vector<double> samples(256 * scout->width());
+    while (scout->read(samples, nullptr) != 0) continue;
+    return scout->moment();
+  }
+
   Output out{this, "out", "One channel for each column.", [this] { return reader_->width(); }};
   Path path{this, Path::Use::read, "The file, or `-` for standard input."};
   Texts column{this, "column",
@@ -72,10 +90,14 @@ class CsvIn final : public Source {
   Texts missing_codes{this, "missing",
                       "Numbers or texts that mean missing, besides the usual ones. `none` turns "
                       "off the usual numbers, such as -999."};
-  Choice time{this,
-              "time",
-              "With `ignore`, rows are taken as they stand, whatever their times.",
-              {"follow", "ignore"}};
+  Choice time{
+      this,
+      "time",
+      "With `ignore`, rows are taken as they stand, whatever their times. With `even`, every frame "
+      "is one step of the pace that a file ends with, or that a pipe begins with.",
+      {"follow", "ignore", "even"}};
+  Text time_from{this, "time_from",
+                 "Another `csv_in` node. If both have dates, the frames start with its first row."};
   Choice odd_rows{this,
                   "odd_rows",
                   "What to do with a row that has a value but does not fit the columns.",

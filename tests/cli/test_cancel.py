@@ -135,3 +135,21 @@ def test_microphone_is_not_its_own_reference():
             "cancel", "a.wav", write_wav("a.wav", np.arange(99)), "-o", "out.wav", status=2
         ).stderr
     )
+
+
+def sensor_log(name, values, seconds):
+    start = np.datetime64("2024-01-01T00:00:00")
+    Path(name).write_text("time,x\n" + "".join(f"{start + s},{values[s]}\n" for s in seconds))
+    return name
+
+
+@pytest.mark.parametrize("start", [0, 700])
+def test_two_tables_are_matched_by_their_times(start):
+    cause = np.random.default_rng(1).normal(size=6000)
+    sensor = sensor_log("sensor.csv", 2 * cause, range(300, 5000))
+    done = foreflow("cancel", sensor, sensor_log("cause.csv", cause, range(start, 6000)))
+    rows = [line.split(",") for line in done.stdout.decode().splitlines()[1:]]
+    assert len(rows) == 4700 and np.std([float(row[1]) for row in rows[-500:]]) < 0.05
+    assert "matched to its times" in done.stderr
+    slower = sensor_log("cause.csv", cause, range(0, 6000, 2))
+    assert "2 s apart" in refusal("cancel", sensor, slower)

@@ -41,6 +41,77 @@ def test_any_period_is_found_and_forecast_better_than_by_its_last_cycle(period, 
     assert error < abs(noisy[frames - period : frames] - clean[frames:]).mean()
 
 
+@pytest.mark.parametrize("period", [24, 48, 100])
+def test_cycle_whose_size_varies_is_not_taken_for_its_harmonic(period):
+    t = np.arange(1500)
+    clouds = np.random.default_rng(2).uniform(0.3, 1, 70)[t // period]
+    path = write(clouds * np.maximum(0, np.sin(2 * np.pi * t / period)))
+    assert f"period {period};".encode() in foreflow("compare", path, "--ahead", 2).stdout
+
+
+def daily(minutes):
+    return 20 + 5 * np.sin(2 * np.pi * np.asarray(minutes) / 1440)
+
+
+def log(minutes, name="log.csv", blank=lambda minute: False):
+    noise = np.random.default_rng(1).normal(0, 0.05, 40000)
+    rows = [
+        f"{np.datetime64('2025-01-01T00:00') + m},{'' if blank(m) else daily(m) + noise[m]}\n"
+        for m in minutes
+    ]
+    Path(name).write_text("time,x\n" + "".join(rows))
+    return name
+
+
+def dated_forecast(*words, **options):
+    """The minute, prediction, lower and upper of each row."""
+    lines = foreflow("predict", *words, **options).stdout.decode().splitlines()[1:]
+    rows = [line.split(",") for line in lines]
+    minutes = [np.datetime64(row[4]) - np.datetime64("2025-01-01T00:00") for row in rows]
+    return np.array(minutes).astype(int), *np.array([row[1:4] for row in rows], float).T
+
+
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize(
+    "before, after, rows", [(10, 60, 200), (60, 10, 40), (60, 10, 12), (10, 15, 300)]
+)
+def test_forecast_keeps_time_after_a_logger_changes_its_pace(before, after, rows, piped):
+    minutes = [*range(0, 14400, before), *range(14400, 14400 + rows * after + 1, after)]
+    path = log(minutes)
+    source = {"stdin": Path(path).read_bytes()} if piped else {}
+    when, prediction, *_ = dated_forecast("-" if piped else path, "--ahead", "6h", **source)
+    step = before if piped or rows < 24 else after
+    assert len(when) == 360 // step and abs(when[-1] - minutes[-1] - 360) <= step
+    assert abs(prediction - daily(when)).mean() < 0.6
+
+
+def test_column_that_is_filled_on_every_other_row_has_intervals_and_a_backtest():
+    path = log(range(0, 28800, 30), blank=lambda minute: minute % 60 != 0)
+    when, prediction, lower, upper = dated_forecast(path, "--ahead", 8)
+    assert abs(prediction - daily(when // 60 * 60)).max() < 0.15
+    assert 0.1 < (upper - lower).min() and (upper - lower).max() < 0.5
+    assert 0.03 < summary("compare", path, "--ahead", 4)["metrics"]["forecaster"]["mae"] < 0.07
+
+
+@pytest.mark.parametrize("rows", [1, 5, 60])
+def test_state_resumed_after_an_outage_forecasts_as_the_whole_log_does(rows):
+    first, second = range(0, 30000, 60), range(30720, 30720 + 60 * rows, 60)
+    foreflow("predict", log(first), "--ahead", "3h", "--save-state", "state")
+    resumed = foreflow("predict", log(second), "--ahead", "3h", "--load-state", "state")
+    assert resumed.stdout == foreflow("predict", log([*first, *second]), "--ahead", "3h").stdout
+    assert "12 in all" in resumed.stderr
+
+
+def test_state_from_later_times_leaves_no_gap():
+    foreflow("predict", log(range(30000, 36000, 60)), "--save-state", "state")
+    assert summary("predict", log(range(0, 6000, 60)), "--load-state", "state")["frames"] == 100
+
+
+def test_exact_cycle_has_no_mase():
+    path = write(100 + 20 * np.sin(np.arange(60) * np.pi / 6))
+    assert summary("compare", path, "--ahead", 3)["metrics"]["forecaster"]["mase"] is None
+
+
 def test_given_period_is_used_before_it_could_be_found():
     clean, noisy = cycle(3000, 7000, noise=0.01)
     assert abs(forecast(write(noisy[:6900]), 100, "--period", 3000)[0] - clean[6900:]).mean() < 0.05

@@ -45,7 +45,7 @@ def forecast(
 
     With a `level`, such as 0.95, it returns a `Forecast`, which has the intervals too.
     """
-    series = Series(x)
+    series = Series(x, even=True)
     if np.isnan(series.frames.astype(float, copy=False)).all():
         raise _engine.Refusal("there are no values to forecast from")
     plan = _plan(1 if ahead == 0 else ahead, period, 0.95 if level is None else level)
@@ -69,7 +69,7 @@ def backtest(
     skip: Length = "",
 ) -> dict[str, dict[str, Any]]:
     """The figures of `foreflow compare --ahead`, best first, each with its own `by_horizon`."""
-    series = Series(x)
+    series = Series(x, even=True)
     names = [predictors] if isinstance(predictors, str) else [str(name) for name in predictors]
     plan = _plan(ahead, period, level)
     rows = _engine.backtest(series.frames, names, plan, str(skip), checked_rate(rate), series.times)

@@ -10,13 +10,20 @@ from ._values import Signal, samples
 
 
 class Series:
-    """`x` as frames in the order of time, with missing values for any rows that it lacks."""
+    """`x` as frames in the order of time, with missing values for any rows that it lacks.
 
-    def __init__(self, x: Any) -> None:
+    With `even`, rows that fall between the steps of its last pace are left out.
+    """
+
+    def __init__(self, x: Any, even: bool = False) -> None:
         self._labelled = x if hasattr(x, "iloc") else None
         self.times: Optional[_engine.Times] = None
         if self._labelled is None:
             self.frames = samples(x)
+            if self.frames.ndim == 2 and len(self.frames) <= 16 and self.frames.shape[1] > 64:
+                raise ValueError(
+                    f"the shape {self.frames.shape} is taken as (frames, channels); pass x.T"
+                )
             return
         if any(kind.kind in "Mm" for kind in ([x.dtype] if x.ndim == 1 else x.dtypes)):
             raise TypeError("foreflow takes real numbers; make the times the index")
@@ -33,10 +40,11 @@ class Series:
             and ((index > 1700) & (index < 2200)).all()
         )
         if len(values) > 0 and index.nlevels == 1 and (years or index.dtype.kind in "MO"):
-            self.times = _engine.Times(index.astype(str).tolist(), bool(years))
+            self.times = _engine.Times(index.astype(str).tolist(), bool(years), even)
             self._places = np.array(self.times.places)
         self.frames = np.full((self._places.max(initial=-1) + 1, *values.shape[1:]), np.nan)
-        self.frames[self._places] = values
+        kept = self._places >= 0
+        self.frames[self._places[kept]] = values[kept]
 
     def by_row(self, result: NDArray[Any]) -> Any:
         """A result for each frame, as one for each row of `x`."""

@@ -11,6 +11,8 @@
 
 namespace foreflow::table {
 
+class Reader;
+
 /// Carries a table's times, which are text, from its source to sinks, one entry per frame.
 class Labels {
  public:
@@ -68,7 +70,7 @@ class Labels {
   std::string stamp_header;
   std::vector<std::string> columns;  ///< the name of each channel; empty where it has none
   bool has_source = false;
-  const Moment* latest = nullptr;  ///< the source's own, for when no frames are flowing
+  const Reader* reader = nullptr;  ///< the source's own, for when no frames are flowing
 
  private:
   std::vector<std::weak_ptr<Queue>> queues_;

@@ -50,7 +50,8 @@ void Reader::survey(std::span<const Record> rows) {
     for (std::size_t c = 0; c < width(); ++c)
       cells[c].emplace_back(layout_.cell(layout_.chosen[c]));
   }
-  timeline_ = Timeline(stamps, year_part(layout_.columns, layout_.stamps));
+  timeline_ = Timeline(stamps, year_part(layout_.columns, layout_.stamps), options_.bookmark);
+  first_stamp_ = stamps.empty() ? "" : stamps.front();
   values_.clear();
   for (std::size_t c = 0; c < width(); ++c)
     values_.emplace_back(layout_.columns[layout_.chosen[c]], file(), layout_.dialect,
@@ -78,6 +79,32 @@ void Reader::ignore_time() {
   if (reversed_) reverse();
 }
 
+void Reader::align_with(const Reader& other) {
+  const auto start_of = [](const Reader& reader) -> std::optional<Instant> {
+    const std::optional<Grid>& grid = reader.moment().grid;
+    if (!reader.options_.follow_time || !grid || !grid->even || grid->kind != Instant::Kind::date)
+      return std::nullopt;
+    return read_stamp(reader.first_stamp_, grid->notation);
+  };
+  const auto mine = start_of(*this);
+  const auto theirs = start_of(other);
+  if (!mine || !theirs) return;
+  const Grid& grid = *moment().grid;
+  const double its_step = other.moment().grid->step;
+  constexpr std::string_view or_ignore =
+      "to pair the rows by their places, set 'time' to ignore (--time ignore)";
+  if (std::abs(grid.step - its_step) > 0.1 * its_step)
+    refuse({file()}, "its rows are {} s apart, and those of '{}' {} s; {}", grid.step, other.file(),
+           its_step, or_ignore);
+  const double late = std::round(grid.steps(*theirs, *mine));
+  // After a bookmark, each table has made up for the time since by itself.
+  if (late == 0 || moment().instant) return;
+  (late > 0 ? gaps_ : early_) = static_cast<std::size_t>(std::abs(late));
+  alignment_ =
+      fmt::format("{}: it starts {} rows {} '{}', and was matched to its times; {}", file(),
+                  std::abs(late), late > 0 ? "after" : "before", other.file(), or_ignore);
+}
+
 bool Reader::fetch(bool wait) {
   while (ahead_.empty()) {
     if (!records_.next(record_, wait)) return false;
@@ -97,8 +124,8 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
         if (!fetch(count == 0)) break;
         if (!accept()) continue;
       }
-      deliver(&samples[count * width()], labels);
-      ++count;
+      deliver(&samples[count * width()], early_ > 0 ? nullptr : labels);
+      early_ > 0 ? --early_ : ++count;
     }
   } catch (const Error&) {
     if (count == 0) throw;
@@ -121,7 +148,7 @@ bool Reader::accept() {
   const std::size_t gap = layout_.times.empty() ? 1 : 0;
   switch (line) {
     case Line::row:
-      if (!layout_.stamps.empty()) follow_time();
+      if (!layout_.stamps.empty() && !follow_time()) break;
       if (first_row_.line == 0) first_row_ = record_;
       for (std::size_t c = 0; c < width(); ++c)
         frame_.push_back(values_[c](layout_.cell(layout_.chosen[c]), record_.line));
@@ -166,16 +193,17 @@ bool Reader::is_undated_sum() {
          first_row_.line != 0;
 }
 
-void Reader::follow_time() {
+bool Reader::follow_time() {
   layout_.stamp(stamp_);
   const Timeline::Step step = timeline_.advance(stamp_, record_.line);
-  if (!options_.follow_time) return;
+  if (!options_.follow_time) return true;
   gaps_ += step.absent;
   // A stream's clock may be set back, and that must not end it.
   if (step.back && layout_.has_value())
     refuse_stacked(layout_, first_row_, previous_row_, record_, step.far_back && !is_piped(),
                    file());
   previous_row_ = record_;
+  return !step.surplus;
 }
 
 void Reader::refuse_odd_row(Line line) const {
@@ -223,6 +251,7 @@ std::vector<std::string> Reader::warnings() const {
   std::vector<std::string> warnings;
   if (reversed_)
     warnings.push_back(file() + ": the newest row comes first, so the table was read from its end");
+  if (!alignment_.empty()) warnings.push_back(alignment_);
   blank_lines_.report(warnings, file(),
                       "blank lines in the one column were read as missing values; remove them if "
                       "they are only spacing");

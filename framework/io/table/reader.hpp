@@ -19,12 +19,20 @@ class Reader {
 
   /// Before the first frame: from now on the rows are taken as they stand.
   void ignore_time();
+  /// Likewise: as `Timeline::keep_grid`.
+  void keep_grid(const Moment& end) { timeline_.keep_grid(end); }
+  /// Likewise: the first frame is to be that of the first row of `other`, if both have dates.
+  /// Refuses another pace.
+  void align_with(const Reader& other);
   /// As `Source::read`. Each frame's entry goes to `labels`, unless that is null.
   std::optional<std::size_t> read(std::span<double> samples, Labels* labels);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] std::size_t width() const { return layout_.chosen.size(); }
   [[nodiscard]] const Moment& moment() const { return timeline_.moment(); }
+  [[nodiscard]] std::string bookmark() const {
+    return options_.follow_time ? timeline_.bookmark() : "";
+  }
   [[nodiscard]] Cadence cadence() const;
   [[nodiscard]] bool is_piped() const { return !records_.bytes().size(); }
   [[nodiscard]] std::optional<std::size_t> expected_frames() const;
@@ -39,7 +47,8 @@ class Reader {
   /// Returns whether `record_` is a row, and if so makes `frame_` of it.
   bool accept();
   bool is_undated_sum();
-  void follow_time();
+  /// Returns whether the row has a frame.
+  bool follow_time();
   [[noreturn]] void refuse_odd_row(Layout::Line line) const;
   /// The next gap, or else `frame_`.
   void deliver(double* frame, Labels* labels);
@@ -61,6 +70,10 @@ class Reader {
   std::string stamp_;
   std::vector<double> frame_;  ///< empty once delivered
   std::size_t gaps_ = 0;       ///< which are frames only if a row follows
+  std::size_t early_ =
+      0;  ///< frames to drop, which come before the table that this one is aligned with
+  std::string first_stamp_;
+  std::string alignment_;  ///< a warning
   std::exception_ptr refusal_;
 
   Tally blank_lines_;

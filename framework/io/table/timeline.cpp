@@ -1,5 +1,9 @@
 #include "framework/io/table/timeline.hpp"
 
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/split.hpp>
+
 namespace foreflow::table {
 namespace {
 
@@ -10,6 +14,10 @@ constexpr std::size_t longest_gap = 10'080;
 constexpr std::size_t most_absent_for_each_row = 20;
 /// After so many odd steps in a row, the logger has changed its pace.
 constexpr std::size_t misfits_to_resurvey = 24;
+
+bool differ_in_pace(const Grid& a, const Grid& b) {
+  return std::max(a.step, b.step) > 1.25 * std::min(a.step, b.step);
+}
 
 }  // namespace
 
@@ -24,12 +32,46 @@ std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
   return stamps;
 }
 
-Timeline::Timeline(std::span<const std::string> first, YearPart after_year)
-    : now_{.grid = Grid::of(first, after_year)}, after_year_(after_year), surveyed_(first.size()) {}
+Timeline::Timeline(std::span<const std::string> first, YearPart after_year,
+                   std::string_view bookmark)
+    : now_{.grid = Grid::of(first, after_year)}, after_year_(after_year), surveyed_(first.size()) {
+  if (bookmark.empty()) return;
+  std::vector<std::string> earlier;
+  boost::split(earlier, bookmark, [](char c) { return c == '\n'; });
+  resume(first, std::move(earlier));
+}
+
+void Timeline::resume(std::span<const std::string> first, std::vector<std::string> earlier) {
+  std::vector<std::string> both = earlier;
+  both.insert(both.end(), first.begin(), first.end());
+  const bool too_few = first.size() < bookmark_size;
+  const std::optional<Grid> grid = too_few ? Grid::of(both, after_year_) : now_.grid;
+  if (!grid || grid->step == 0 || (now_.runs_backwards() && first.size() > 1)) return;
+  const auto last = read_stamp(earlier.back(), grid->notation);
+  const auto next = first.empty() ? last : read_stamp(first.front(), grid->notation);
+  if (!last || !next || last->kind != next->kind) return;
+  if (!first.empty() && grid->steps(*last, *next) <= 0) return;
+  now_.grid = grid;
+  now_.instant = last;
+  now_.model = last_stamp_ = earlier.back();
+  last_stamps_.insert(last_stamps_.end(), earlier.begin(), earlier.end());
+  if (too_few) recent_ = std::move(earlier);
+}
+
+std::string Timeline::bookmark() const {
+  return fmt::to_string(fmt::join(last_stamps_, "\n"));
+}
+
+void Timeline::keep_grid(const Moment& end) {
+  keeps_grid_ = true;
+  if (!now_.grid || !end.grid || !end.grid->even || !differ_in_pace(*now_.grid, *end.grid)) return;
+  now_.grid = end.grid;
+  anchor_ = end.instant;
+}
 
 Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   now_.stamp = stamp;
-  survey(stamp);
+  survey(stamp, line);
   const std::optional<Instant> instant = read(stamp);
   const auto rows_between =
       static_cast<double>(std::exchange(now_.rows_since, instant ? 0 : now_.rows_since + 1));
@@ -37,14 +79,24 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
     if (now_.grid) unread_.add(line, stamp);
     return {};
   }
-  const std::optional<Instant> last = std::exchange(now_.instant, instant);
-  last_stamp_ = stamp;
+  const Grid& grid = *now_.grid;
+  const std::optional<Instant> last = now_.instant;
+  if (anchor_) offset_ = std::remainder(grid.steps(*anchor_, last.value_or(*instant)), 1);
+  anchor_.reset();
+  double steps = last && grid.step > 0 ? grid.steps(*last, *instant) : 0;
+  if (steps > 0 && keeps_grid_ && grid.even) {
+    steps = kept_steps(grid, steps);
+    if (steps == 0) {
+      surplus_.add(line, stamp);
+      return {.surplus = true};
+    }
+  }
+  now_.instant = instant;
+  last_stamps_.push_back(last_stamp_ = stamp);
   // Some writers leave out the time at midnight.
   if (stamp.size() + 4 > now_.model.size()) now_.model = stamp;
-  const Grid& grid = *now_.grid;
   if (!last || grid.step == 0) return {};
 
-  const double steps = grid.steps(*last, *instant);
   const bool fits = grid.is_whole(steps) && steps < 1.5;
   if (rows_ > sample_size && (fits || !grid.even)) recent_.clear();
   if (steps <= 0) {
@@ -57,15 +109,31 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   return {.absent = fits ? 0 : absent_before(grid, steps - rows_between, stamp, line)};
 }
 
-void Timeline::survey(const std::string& stamp) {
+double Timeline::kept_steps(const Grid& grid, double steps) {
+  const double before = std::exchange(passed_, 0);
+  if (before == 0 && grid.is_whole(steps)) return std::round(steps);
+  // Where rows come faster than the grid, the one that is nearest to a step stands for it.
+  const double interval = steps - before;
+  const double whole = std::floor(offset_ + steps + (interval > 0.5 ? 0.5 : interval / 2));
+  if (whole < 1) {
+    passed_ = steps;
+    return 0;
+  }
+  offset_ += steps - whole;
+  return whole;
+}
+
+void Timeline::survey(const std::string& stamp, int line) {
   ++rows_;
   if (rows_ == sample_size + 1) recent_.clear();
-  if (rows_ > sample_size && !now_.grid) return;
+  if (rows_ > sample_size && (!now_.grid || (keeps_grid_ && now_.grid->even))) return;
   recent_.push_back(stamp);
   if (rows_ <= sample_size ? rows_ <= surveyed_ : recent_.size() < misfits_to_resurvey) return;
   std::optional<Grid> grid = Grid::of(recent_, after_year_);
   if (rows_ > sample_size) recent_.clear();
   if (!grid) return;
+  if (rows_ > sample_size && grid->even && differ_in_pace(*now_.grid, *grid))
+    repaced_.add(line, stamp);
   now_.grid = grid;
   now_.instant = read_stamp(last_stamp_, grid->notation);
 }
@@ -117,6 +185,10 @@ void Timeline::report(std::vector<std::string>& warnings, const std::string& fil
                     "the gap before {} is too long to go through, and was shortened");
   uneven_.report(warnings, file,
                  "the step of time to {} is uneven; rows are taken in order, as one step each");
+  repaced_.report(warnings, file,
+                  "the rows have changed their pace, and from {} on each is one step again");
+  surplus_.report(warnings, file,
+                  "the row at {} falls between two even steps of time, and was left out");
   repeated_.report(warnings, file, "the time {} is repeated or goes back; rows are taken in order");
   unread_.report(warnings, file, "the time {} cannot be read; its row is taken in order");
   if (now_.grid && now_.grid->ambiguous) {
