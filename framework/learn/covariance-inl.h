@@ -6,6 +6,7 @@
 #endif
 
 #include "framework/learn/model.hpp"
+#include "framework/simd/small_triangle-inl.h"
 #include "framework/simd/symmetric-inl.h"
 #include "framework/simd/tiled-inl.h"
 #include "framework/simd/triangle-inl.h"
@@ -13,9 +14,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace foreflow::dsp::HWY_NAMESPACE {
 
+template <std::size_t Pitch, std::size_t Rows>
+using MatrixInLanes =
+    std::conditional_t<Pitch * Rows != 0 && Rows * padded<double>(Pitch) <= 2 * octet,
+                       SmallTriangle<Pitch, Rows>, Triangle<Pitch, Rows>>;
+
 template <class Real, std::size_t Pitch, std::size_t Rows>
 using UsualMatrix =
-    std::conditional_t<is_mono<Real>, Symmetric<Pitch, Rows>, Triangle<Pitch, Rows>>;
+    std::conditional_t<is_mono<Real>, Symmetric<Pitch, Rows>, MatrixInLanes<Pitch, Rows>>;
 
 /// P, the inverse of the Gauss-Newton matrix R, kept exactly symmetric and bounded. It is updated
 /// by the matrix inversion lemma, as in recursive least squares (Haykin, Adaptive Filter Theory).

@@ -18,10 +18,13 @@
 #include "framework/simd/portable.hpp"
 
 #undef FOREFLOW_UNROLL
+#undef FOREFLOW_UNROLL_FAR
 #if HWY_TARGET == HWY_SCALAR || defined(FOREFLOW_SMALL_KERNELS)
 #define FOREFLOW_UNROLL
+#define FOREFLOW_UNROLL_FAR
 #else
 #define FOREFLOW_UNROLL _Pragma("GCC unroll 8")
+#define FOREFLOW_UNROLL_FAR _Pragma("GCC unroll 16")
 #endif
 
 #ifdef FOREFLOW_SMALL_KERNELS  // under the sanitizers

@@ -108,7 +108,7 @@ class alignas(cache_line) Module {
 
   Module(const PrnnShape& shape, double bias)
       : matrix_(shape.columns(), shape.neurons),
-        order_(shape.order),
+        order_{shape.order},
         taps_(matrix_.pitch),
         bias_(matrix_.pitch),
         u_(matrix_.pitch),
@@ -119,7 +119,7 @@ class alignas(cache_line) Module {
         result_(matrix_.size() + v_.size()),
         pi_(shape.neurons * matrix_.size()),
         next_pi_(pi_.size()) {
-    std::fill_n(taps_.begin(), order_, 1.0);
+    std::fill_n(taps_.begin(), shape.order, 1.0);
     bias_[order_] = bias;
     for (std::size_t j = 0; is_small && j < N; ++j)
       feedback_places_[(j * Pitch) + feedback() + j] = 1;
@@ -154,8 +154,12 @@ class alignas(cache_line) Module {
   HWY_INLINE void set_inputs(const Real* s, Pack mean, Pack gain) {
     const Matrix m = matrix_;
     for (std::size_t i = 0; i < m.pitch; i += stride<Real>) {
-      Pack u =
-          mul_add((load(s + (i < order_ ? i : 0)) - mean) * gain, load(&taps_[i]), load(&bias_[i]));
+      Pack u = load(&bias_[i]);
+      if constexpr (is_mono<Real>) {
+        u = mul_add((load(s + (i < order_ ? i : 0)) - mean) * gain, load(&taps_[i]), u);
+      } else if (i < order_) {
+        u = (s[i] - mean) * gain;
+      }
       for (std::size_t j = 1; is_small && j < N; ++j) u = mul_add(place_of(j, i), y()[j], u);
       store(&u_[i], u);
     }
@@ -208,9 +212,9 @@ class alignas(cache_line) Module {
   }
 
   Matrix matrix_;
-  std::size_t order_;
-  Buffer<Real, Pitch> taps_;  ///< 1 for each in u
-  Buffer<Real, Pitch> bias_;  ///< in its place
+  Size<is_mono<Real> || Pitch == 0 ? 0 : Pitch - N - 1> order_;  ///< Lanes have no padding.
+  Buffer<Real, Pitch> taps_;                                     ///< 1 for each in u
+  Buffer<Real, Pitch> bias_;                                     ///< in its place
   alignas(cache_line) std::array<double, N * Pitch> feedback_places_{};
   Buffer<Real, Pitch> u_;
   Buffer<Real, padded<Real>(N)> v_;
