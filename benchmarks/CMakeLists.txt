@@ -15,4 +15,4 @@ if(SPEEXDSP AND LIQUID)
 endif()
 
 add_library(instruction_set MODULE EXCLUDE_FROM_ALL instruction_set.cpp)
-target_link_libraries(instruction_set PRIVATE hwy::hwy)
+target_include_directories(instruction_set PRIVATE ${PROJECT_SOURCE_DIR})

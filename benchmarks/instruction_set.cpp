@@ -1,18 +1,23 @@
-// Preloaded, this hides from Highway the instruction sets that are better than $FOREFLOW_BENCH_SET,
-// which is "AVX2" or "baseline".
+// Preloaded, this hides the instruction sets that are better than $FOREFLOW_BENCH_SET, which is
+// "AVX2" or "baseline".
 
-#include <hwy/targets.h>
+#include "framework/base/instruction_set.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
 namespace {
 
-[[gnu::constructor]] void hide_better_sets() {
+using foreflow::InstructionSet;
+
+InstructionSet best_allowed() noexcept {
   const char* name = std::getenv("FOREFLOW_BENCH_SET");  // NOLINT(concurrency-mt-unsafe)
-  if (name == nullptr) return;
-  // Better sets have lower bits.
-  hwy::DisableTargets((std::string_view(name) == "AVX2" ? HWY_AVX2 : HWY_SSSE3) - 1);
+  if (name == nullptr) return InstructionSet::avx512;
+  return std::string_view(name) == "AVX2" ? InstructionSet::avx2 : InstructionSet::baseline;
 }
+
+[[maybe_unused]] const InstructionSet in_use = foreflow::instruction_set =
+    std::min(foreflow::instruction_set, best_allowed());
 
 }  // namespace

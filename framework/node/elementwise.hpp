@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/base/instruction_set.hpp"
 #include "framework/node/node.hpp"
 
 namespace foreflow {
@@ -21,8 +22,8 @@ template <class Loop>
 template <class Loop>
 void vectorised(Loop loop) {
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512f")) return detail::with_avx512(loop);
-  if (__builtin_cpu_supports("avx2")) return detail::with_avx2(loop);
+  if (instruction_set == InstructionSet::avx512) return detail::with_avx512(loop);
+  if (instruction_set == InstructionSet::avx2) return detail::with_avx2(loop);
 #endif
   loop();
 }

@@ -39,15 +39,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(sin_cos_of);
-HWY_EXPORT(decibels_of);
-
 void to_decibels(std::span<double> ratios) {
-  HWY_DYNAMIC_DISPATCH(decibels_of)(ratios);
+  FOREFLOW_DISPATCH(decibels_of)(ratios);
 }
 
 void sines_and_cosines(std::span<const double> angles, double* sines, double* cosines) {
-  HWY_DYNAMIC_DISPATCH(sin_cos_of)(angles, sines, cosines);
+  FOREFLOW_DISPATCH(sin_cos_of)(angles, sines, cosines);
 }
 
 }  // namespace foreflow::dsp

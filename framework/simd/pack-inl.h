@@ -15,6 +15,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "framework/simd/dispatch.hpp"
 #include "framework/simd/portable.hpp"
 
 #undef FOREFLOW_UNROLL

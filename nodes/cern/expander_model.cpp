@@ -80,12 +80,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(gaussians_of);
-HWY_EXPORT(waves_of);
-HWY_EXPORT(normaliser);
-
 std::unique_ptr<Normaliser> make_normaliser(std::size_t channels, double memory, double deviation) {
-  return HWY_DYNAMIC_DISPATCH(normaliser)(channels, memory, deviation);
+  return FOREFLOW_DISPATCH(normaliser)(channels, memory, deviation);
 }
 
 Basis::Basis(std::span<const double> vectors, std::size_t dimensions)
@@ -99,14 +95,14 @@ Basis::Basis(std::span<const double> vectors, std::size_t dimensions)
 }
 
 void Basis::gaussians(std::span<const double> x, double falloff, double* out) {
-  HWY_DYNAMIC_DISPATCH(gaussians_of)(x, components_.data(), results_.size() / 2, falloff,
-                                     results_.data());
+  FOREFLOW_DISPATCH(gaussians_of)(x, components_.data(), results_.size() / 2, falloff,
+                                  results_.data());
   std::copy_n(results_.data(), count_, out);
 }
 
 void Basis::waves(std::span<const double> x, double amplitude, double* out) {
   const std::size_t pitch = results_.size() / 2;
-  HWY_DYNAMIC_DISPATCH(waves_of)(x, components_.data(), pitch, amplitude, results_.data());
+  FOREFLOW_DISPATCH(waves_of)(x, components_.data(), pitch, amplitude, results_.data());
   std::copy_n(results_.data() + pitch, count_, std::copy_n(results_.data(), count_, out));
 }
 

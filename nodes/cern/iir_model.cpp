@@ -166,10 +166,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(iir_combiner);
-
 Model make_iir_combiner(Channels channels, const CombinerShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(iir_combiner)(channels, shape, training);
+  return FOREFLOW_DISPATCH(iir_combiner)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

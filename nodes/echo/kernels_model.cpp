@@ -162,48 +162,39 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(echo_filter);
-HWY_EXPORT(echo_dot);
-HWY_EXPORT(echo_weigh);
-HWY_EXPORT(echo_multiply);
-HWY_EXPORT(echo_add_product);
-HWY_EXPORT(echo_add_estimate);
-HWY_EXPORT(echo_add_phases);
-HWY_EXPORT(echo_correct);
-
 void echo::filter(const float* samples, std::array<const float*, 2> taps, std::array<float*, 2> out,
                   std::size_t begin, std::size_t end) {
-  HWY_DYNAMIC_DISPATCH(echo_filter)(samples, taps, out, begin, end);
+  FOREFLOW_DISPATCH(echo_filter)(samples, taps, out, begin, end);
 }
 
 float echo::dot(const float* a, const float* b, std::size_t size) {
-  return HWY_DYNAMIC_DISPATCH(echo_dot)(a, b, size);
+  return FOREFLOW_DISPATCH(echo_dot)(a, b, size);
 }
 
 void echo::weigh(const Bins& bins, const Reals& weights, Bins& out) {
-  HWY_DYNAMIC_DISPATCH(echo_weigh)(bins, weights, out);
+  FOREFLOW_DISPATCH(echo_weigh)(bins, weights, out);
 }
 
 void echo::multiply(const Bins& a, const Bins& b, Bins& out) {
-  HWY_DYNAMIC_DISPATCH(echo_multiply)(a, b, out);
+  FOREFLOW_DISPATCH(echo_multiply)(a, b, out);
 }
 
 void echo::add_product(Bins& sum, const Bins& a, const Bins& b) {
-  HWY_DYNAMIC_DISPATCH(echo_add_product)(sum, a, b);
+  FOREFLOW_DISPATCH(echo_add_product)(sum, a, b);
 }
 
 void echo::add_phases(Bins& sum, float kept, const Bins& a, const Bins& b) {
-  HWY_DYNAMIC_DISPATCH(echo_add_phases)(sum, kept, a, b);
+  FOREFLOW_DISPATCH(echo_add_phases)(sum, kept, a, b);
 }
 
 void echo::add_estimate(const Partition& partition, const Bins& input, Bins& mean,
                         float* variance) {
-  HWY_DYNAMIC_DISPATCH(echo_add_estimate)(partition, input, mean, variance);
+  FOREFLOW_DISPATCH(echo_add_estimate)(partition, input, mean, variance);
 }
 
 void echo::correct(Partition& partition, const Bins& input, const Correction& correction,
                    float least_wander) {
-  HWY_DYNAMIC_DISPATCH(echo_correct)(partition, input, correction, least_wander);
+  FOREFLOW_DISPATCH(echo_correct)(partition, input, correction, least_wander);
 }
 
 void echo::transfer(Archive& archive, std::string_view name, std::span<float> numbers) {

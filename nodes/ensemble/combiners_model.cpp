@@ -173,16 +173,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(mix);
-
 Model make_mix(Channels channels, const MixShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(mix)(channels, shape);
+  return FOREFLOW_DISPATCH(mix)(channels, shape);
 }
 
-HWY_EXPORT(stack);
-
 Model make_stack(Channels channels, const StackShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(stack)(channels, shape, training);
+  return FOREFLOW_DISPATCH(stack)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -207,10 +207,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(match);
-
 Model make_match(Channels channels, const MatchShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(match)(channels, shape);
+  return FOREFLOW_DISPATCH(match)(channels, shape);
 }
 
 }  // namespace foreflow::dsp

@@ -43,10 +43,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(regressions);
-
 std::unique_ptr<Regressions> Regressions::make(std::size_t count, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(regressions)(count, training);
+  return FOREFLOW_DISPATCH(regressions)(count, training);
 }
 
 }  // namespace foreflow::dsp

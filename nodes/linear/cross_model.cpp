@@ -216,10 +216,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(cross);
-
 Model make_cross(const CrossShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(cross)(shape, training);
+  return FOREFLOW_DISPATCH(cross)(shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -129,8 +129,6 @@ std::size_t frames_in(double seconds, double rate) {
 
 }  // namespace
 
-HWY_EXPORT(make_extrapolation);
-
 std::size_t Extrapolation::memory(double rate) {
   return frames_in(0.048, rate);
 }
@@ -139,7 +137,7 @@ std::size_t Extrapolation::length(double rate) {
 }
 
 std::unique_ptr<Extrapolation> Extrapolation::make(double rate) {
-  return HWY_DYNAMIC_DISPATCH(make_extrapolation)(rate);
+  return FOREFLOW_DISPATCH(make_extrapolation)(rate);
 }
 
 }  // namespace foreflow::dsp

@@ -72,10 +72,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(kalman);
-
 Model make_kalman(Channels channels, const KalmanShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(kalman)(channels, shape, training);
+  return FOREFLOW_DISPATCH(kalman)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

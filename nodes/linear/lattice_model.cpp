@@ -263,10 +263,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(lattice);
-
 Model make_lattice(Channels channels, const LatticeShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(lattice)(channels, shape);
+  return FOREFLOW_DISPATCH(lattice)(channels, shape);
 }
 
 }  // namespace foreflow::dsp

@@ -34,10 +34,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(linear);
-
 Model make_linear(Channels channels, const LinearShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(linear)(channels, shape, training);
+  return FOREFLOW_DISPATCH(linear)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -134,16 +134,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(affine_projection);
-HWY_EXPORT(gngd);
-
 Model make_affine_projection(Channels channels, const LinearShape& shape,
                              const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(affine_projection)(channels, shape, training);
+  return FOREFLOW_DISPATCH(affine_projection)(channels, shape, training);
 }
 
 Model make_gngd(Channels channels, const LinearShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(gngd)(channels, shape, training);
+  return FOREFLOW_DISPATCH(gngd)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -143,10 +143,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(prnn);
-
 Model make_prnn(Channels channels, const PrnnShape& shape, const Training& training) {
-  return HWY_DYNAMIC_DISPATCH(prnn)(channels, shape, training);
+  return FOREFLOW_DISPATCH(prnn)(channels, shape, training);
 }
 
 }  // namespace foreflow::dsp

@@ -31,9 +31,7 @@ def check_predicts(shell):
 
 def test_package_is_complete_and_needs_no_build_folder(package, shell):
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
-    assert all(
-        name in depends for name in ("libsndfile1", "libportaudio2", "libyaml-cpp", "libhwy")
-    )
+    assert all(name in depends for name in ("libsndfile1", "libportaudio2", "libyaml-cpp"))
     subprocess.run(["apt-get", "install", "--simulate", "--quiet", package], check=True)
     assert str(ROOT).encode() not in shell("ldd $PREFIX/bin/foreflow")
     assert (

@@ -1,10 +1,9 @@
 #include "tests/support/harness.hpp"
 
-#include <hwy/targets.h>
-
 #include <cstring>
 #include <random>
 
+#include "framework/base/instruction_set.hpp"
 #include "framework/io/frame_reader.hpp"
 
 namespace foreflow::test {
@@ -98,14 +97,13 @@ std::map<std::string, Signal> record(const std::string& yaml, const RunOptions& 
 }
 
 void for_each_instruction_set(const std::function<void()>& work) {
-  const std::int64_t supported = hwy::SupportedTargets();
-  // The last stands for the baseline, which on AArch64 is NEON.
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SCALAR}) {
-    if ((supported & target) == 0 && target != HWY_SCALAR) continue;
-    hwy::SetSupportedTargetsForTest(target);
+  using enum InstructionSet;
+  for (const InstructionSet set : {avx512, avx2, baseline}) {
+    if (set > best_instruction_set()) continue;
+    instruction_set = set;
     work();
   }
-  hwy::SetSupportedTargetsForTest(0);
+  instruction_set = best_instruction_set();
 }
 
 }  // namespace foreflow::test

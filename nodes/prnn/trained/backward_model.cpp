@@ -137,10 +137,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(differentiate_chain);
-
 void Chain::differentiate(std::span<const Guess> slopes, std::span<float> gradient) {
-  HWY_DYNAMIC_DISPATCH(differentiate_chain)(*this, slopes, gradient.data());
+  FOREFLOW_DISPATCH(differentiate_chain)(*this, slopes, gradient.data());
 }
 
 }  // namespace foreflow::dsp

@@ -223,10 +223,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(make_features);
-
 std::unique_ptr<Features> Features::make(std::size_t predictions, double rate) {
-  return HWY_DYNAMIC_DISPATCH(make_features)(predictions, rate);
+  return FOREFLOW_DISPATCH(make_features)(predictions, rate);
 }
 
 }  // namespace foreflow::dsp

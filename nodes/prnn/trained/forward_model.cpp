@@ -80,9 +80,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foreflow::dsp {
 
-HWY_EXPORT(advance_module);
-HWY_EXPORT(read_out_chain);
-
 Chain::Chain(const TrainedNetwork& network, std::size_t most_frames)
     : network(&network),
       inputs(most_frames * Features::pitch(network.shape.predictions)),
@@ -93,11 +90,11 @@ Chain::Chain(const TrainedNetwork& network, std::size_t most_frames)
       guesses(most_frames) {}
 
 void Chain::advance(std::size_t module, std::span<float> state) {
-  HWY_DYNAMIC_DISPATCH(advance_module)(*this, module, &state[module * network->shape.units]);
+  FOREFLOW_DISPATCH(advance_module)(*this, module, &state[module * network->shape.units]);
 }
 
 void Chain::read_out() {
-  HWY_DYNAMIC_DISPATCH(read_out_chain)(*this);
+  FOREFLOW_DISPATCH(read_out_chain)(*this);
 }
 
 }  // namespace foreflow::dsp
