@@ -22,6 +22,7 @@ nodes:
 
   spike:    {type: unusual, in: surprise, series: steady, of: size, margin: 1.2, rank: 10}
   stuck:    {type: stuck, in: in}
+  overdue:  {type: overdue, in: steady}
   value:    {type: unusual, in: whole, series: steady}
   bump:     {type: unusual, in: whole, series: steady, window: 12}
   shift:    {type: unusual, in: whole, series: steady, window: 48}
@@ -34,9 +35,9 @@ nodes:
 
   alarm:
     type: alarm
-    in: [spike, stuck, value, bump, shift, drift, burst, spread, detail, motif, shape]
-    causes: [spike, stuck, level, level, level, level, spread, spread, shape, shape, shape]
-    windows: [1, 1, 1, 12, 48, 150, 6, 48, 8, 20, 48]
+    in: [spike, stuck, value, bump, shift, drift, burst, spread, detail, motif, shape, overdue]
+    causes: [spike, stuck, level, level, level, level, spread, spread, shape, shape, shape, stopped]
+    windows: [1, 1, 1, 12, 48, 150, 6, 48, 8, 20, 48, 1]
     sensitivity: $sensitivity
     series: in
     expected: expected

@@ -150,8 +150,9 @@ class Alarm final : public Phased<Alarm> {
                      "sensitivity",
                      "Above 1 it finds more, and below 1 less.",
                      {.preset = "1", .min = 0.01, .max = 100, .live = true}};
-  Texts names{this, "causes",
-              "What each score stands for: `spike`, `level`, `spread`, `shape` or `stuck`."};
+  Texts names{
+      this, "causes",
+      "What each score stands for: `spike`, `level`, `spread`, `shape`, `stuck` or `stopped`."};
   Numbers windows{this,
                   "windows",
                   "How many frames each score takes in. By default, 1.",

@@ -17,6 +17,7 @@ inline constexpr auto causes = std::to_array<Cause>({
     {"spread", "the spread has changed"},
     {"shape", "a shape not seen before"},
     {"stuck", "stuck at one value"},
+    {"stopped", "its cycle has stopped"},
 });
 
 }  // namespace foreflow

@@ -60,6 +60,14 @@ def test_cycle_of_no_whole_period_is_no_news_but_a_change_in_it_is(shape, period
     assert [row for row in found if row > 3.1 * period] == [9500] and len(found) <= 4
 
 
+@pytest.mark.parametrize("period", [100, 200, 400])
+def test_machine_that_stays_off_is_flagged_within_two_cycles(period):
+    t = T[: 22 * period]
+    x = 10 * ((t % period < 0.4 * period) & (t < 18 * period)) + 0.2 * noise(len(t))
+    (row,) = [row for row in alarms(x) if row > 3.1 * period]
+    assert 18 * period <= row < 19.4 * period
+
+
 def test_flickering_last_digit_soon_becomes_normal():
     found = alarms(20 + np.round(0.2 * noise(20000)))
     assert len([row for row in found if row > 500]) <= 1
