@@ -7,7 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ..support.program import CLIP, PROGRAM, ROOT, foreflow, refusal, started, summary, wait_for
+from ..support.program import (
+    CLIP,
+    PROGRAM,
+    ROOT,
+    foreflow,
+    read_wav,
+    refusal,
+    started,
+    summary,
+    wait_for,
+    write_wav,
+)
 
 GRAPH = """params: {weights: none}
 inputs: [in]
@@ -110,3 +121,9 @@ def test_refusals(words, reason):
     Path("writer.yaml").write_text(GRAPH + "  log: {type: csv_out, in: in, path: log.csv}")
     assert reason in refusal("train", *words)
     assert not Path("a.w").exists() and not Path("log.csv").exists()
+
+
+def test_digital_silence_does_not_decide_the_score():
+    path = write_wav("padded.wav", np.r_[read_wav(CLIP)[:20000], np.zeros(3000)])
+    table = foreflow("train", "auto", path, "--frames", 1000, "-o", "a.w").stdout
+    assert 0 < float(table.split(b"held out")[1].split()[0]) < 3

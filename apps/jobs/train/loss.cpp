@@ -77,10 +77,13 @@ double added_gain(std::span<const Lesson::Target> targets, std::span<const Guess
   Energies whole;
   double segments = 0;
   double segmental = 0;
+  // In digital silence, errors fade toward nothing, and their ratio means nothing.
+  const double silence = 1e-6 * mean_power(targets);
   for_each_segment(targets, guesses,
                    [&](std::size_t /*first*/, std::size_t /*end*/, const Energies& energies) {
                      whole.before += energies.before;
                      whole.after += energies.after;
+                     if (energies.before < silence * energies.count) return;
                      ++segments;
                      segmental += std::log10(energies.before / energies.after);
                    });
