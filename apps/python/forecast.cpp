@@ -32,7 +32,8 @@ struct Times {
     places.clear();
     std::ptrdiff_t last = -1;
     for (const std::string& stamp : stamps) {
-      const table::Timeline::Step step = timeline.advance(stamp, 0);
+      const table::Timeline::Step step = timeline.advance(
+          stamp, 0, [&] { return &stamp == &stamps.back() ? "" : stamps[places.size() + 1]; });
       if (step.far_back)
         refuse({}, "the index goes back at {}; sort it, or pick one series", quote(stamp));
       if (!step.surplus) last += 1 + static_cast<std::ptrdiff_t>(step.absent);

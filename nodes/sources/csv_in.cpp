@@ -9,7 +9,7 @@ class CsvIn final : public Source {
  public:
   void configure() override {
     Environment& environment = *context.environment;
-    reader_ = open(environment.shared<Bookmark>(context.name)->text);
+    reader_ = open();
     if (*time == "even") reader_->keep_grid(final_moment());
     const table::Layout& layout = reader_->layout();
     labels_ = environment.shared<table::Labels>(context.name);
@@ -32,8 +32,8 @@ class CsvIn final : public Source {
     const auto& all = context.environment->shared<table::Tables>("")->labels;
     if (std::ranges::any_of(all, [](const auto& labels) { return labels->stamp_header.empty(); }))
       reader_->ignore_time();
-    if (time_from.given())
-      reader_->align_with(*table::Labels::of(time_from, *context.environment)->reader);
+    const table::Reader& other = *table::Labels::of(time_from, *context.environment)->reader;
+    time_from.given() ? reader_->align_with(other) : reader_->compare_with(other);
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
@@ -52,7 +52,7 @@ class CsvIn final : public Source {
   [[nodiscard]] Demand demand() const override { return {45 * static_cast<double>(out.width)}; }
 
  private:
-  [[nodiscard]] std::unique_ptr<table::Reader> open(const std::string& bookmark) const {
+  [[nodiscard]] std::unique_ptr<table::Reader> open() const {
     constexpr std::array<char, 6> separators{0, ',', ';', '\t', ' ', '|'};
     return std::make_unique<table::Reader>(
         io::ByteSource(path, path.where()),
@@ -62,7 +62,7 @@ class CsvIn final : public Source {
             .conditions = where,
             .missing = missing_codes,
             .follow_time = *time != "ignore",
-            .bookmark = bookmark,
+            .bookmark = context.environment->shared<Bookmark>(context.name)->text,
             .skip_odd_rows = *odd_rows == "skip",
             .least_rows = least_rows,
             .where = column.given() ? column.where() : where.where()});
@@ -71,7 +71,7 @@ class CsvIn final : public Source {
   /// Only a file can be read through beforehand.
   [[nodiscard]] table::Moment final_moment() const {
     if (reader_->is_piped() || *path == "-" || !reader_->moment().grid) return {};
-    const auto scout = open("");
+    const auto scout = open();
     std::vector<double> samples(256 * scout->width());
     while (scout->read(samples, nullptr) != 0) continue;
     return scout->moment();

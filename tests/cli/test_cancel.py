@@ -151,5 +151,13 @@ def test_two_tables_are_matched_by_their_times(start):
     rows = [line.split(",") for line in done.stdout.decode().splitlines()[1:]]
     assert len(rows) == 4700 and np.std([float(row[1]) for row in rows[-500:]]) < 0.05
     assert "matched to its times" in done.stderr
+    earlier = sensor_log("cause.csv", cause, range(200))
+    assert "ends before" in refusal("cancel", sensor, earlier)
+    both = graph(
+        "a: {type: csv_in, path: sensor.csv}",
+        "b: {type: csv_in, path: cause.csv}",
+        "y: {type: csv_out, in: [a, b], path: both.csv}",
+    )
+    assert "paired by their places" in foreflow("run", both).stderr
     slower = sensor_log("cause.csv", cause, range(0, 6000, 2))
     assert "2 s apart" in refusal("cancel", sensor, slower)

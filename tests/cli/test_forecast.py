@@ -73,15 +73,16 @@ def dated_forecast(*words, **options):
 
 @pytest.mark.parametrize("piped", [False, True])
 @pytest.mark.parametrize(
-    "before, after, rows", [(10, 60, 200), (60, 10, 40), (60, 10, 12), (10, 15, 300)]
+    "before, after, rows", [(10, 60, 200), (60, 10, 200), (60, 1, 40), (10, 15, 300)]
 )
 def test_forecast_keeps_time_after_a_logger_changes_its_pace(before, after, rows, piped):
     minutes = [*range(0, 14400, before), *range(14400, 14400 + rows * after + 1, after)]
     path = log(minutes)
     source = {"stdin": Path(path).read_bytes()} if piped else {}
     when, prediction, *_ = dated_forecast("-" if piped else path, "--ahead", "6h", **source)
-    step = before if piped or rows < 24 else after
-    assert len(when) == 360 // step and abs(when[-1] - minutes[-1] - 360) <= step
+    step = before if piped or rows * after < 24 * before else after
+    assert len(when) == 360 // step and abs(when[-1] - minutes[-1] - 360) <= step / 2
+    assert (when % step == 0).all()
     assert abs(prediction - daily(when)).mean() < 0.6
 
 
@@ -102,9 +103,47 @@ def test_state_resumed_after_an_outage_forecasts_as_the_whole_log_does(rows):
     assert "12 in all" in resumed.stderr
 
 
+@pytest.mark.parametrize(
+    "second",
+    [[30000, 30120], [30000, 30010], range(29400, 30300, 60), range(30000, 34000, 120)],
+    ids=["dropped row", "event", "overlap", "slower"],
+)
+def test_state_sets_the_pace_of_the_next_table(second):
+    foreflow("predict", log(range(0, 30000, 60)), "--ahead", 6, "--save-state", "state")
+    when, prediction, *_ = dated_forecast(log(second), "--ahead", 6, "--load-state", "state")
+    assert when.tolist() == [second[-1] // 60 * 60 + 60 * h for h in range(1, 7)]
+    assert abs(prediction - daily(when)).max() < 0.2
+
+
+@pytest.mark.parametrize("idle", [[], [30000]], ids=["no row", "no value"])
+def test_table_with_nothing_in_it_keeps_the_saved_times(idle):
+    state = "--column", "x", "--load-state", "state", "--save-state", "state"
+    foreflow("predict", log(range(0, 30000, 60)), "--save-state", "state")
+    foreflow("predict", log(idle, blank=lambda minute: True), *state)
+    assert summary("predict", log([30600]), *state)["frames"] == 11 - len(idle)
+
+
+@pytest.mark.parametrize("blank", [False, True])
+@pytest.mark.parametrize("minute, every", [(50, 600), (42, 180), (10, 600), (1, 60), (59, 60)])
+def test_rows_between_the_regular_ones_change_no_forecast(minute, every, blank):
+    regular = range(0, 30000, 60)
+    expected = foreflow("predict", log(regular), "--ahead", "6h").stdout
+    minutes = sorted([*regular, *range(minute, 29900, every)])
+    path = log(minutes, blank=lambda minute: blank and minute % 60 != 0)
+    assert foreflow("predict", path, "--ahead", "6h").stdout == expected
+
+
+def test_holidays_do_not_shift_the_week():
+    days = np.busday_offset("2023-01-02", np.arange(400))
+    rows = [f"{day},{50 + 5 * (i % 5)}\n" for i, day in enumerate(days) if i % 37 != 20]
+    Path("in.csv").write_text("day,x\n" + "".join(rows))
+    assert abs(dated_forecast("in.csv", "--ahead", 5)[1] - [50, 55, 60, 65, 70]).max() < 0.5
+
+
 def test_state_from_later_times_leaves_no_gap():
     foreflow("predict", log(range(30000, 36000, 60)), "--save-state", "state")
-    assert summary("predict", log(range(0, 6000, 60)), "--load-state", "state")["frames"] == 100
+    result = summary("predict", log(range(0, 6000, 60)), "--load-state", "state")
+    assert result["frames"] == 100 and "where the saved state ends" in result["warnings"][0]
 
 
 def test_exact_cycle_has_no_mase():

@@ -77,7 +77,8 @@ def test_index_that_changes_its_pace_is_forecast_at_the_last():
     pd = pytest.importorskip("pandas")
     minutes = np.r_[0:14400:10, 14400:17400:60]
     index = pd.Timestamp("2025-01-01") + pd.to_timedelta(minutes, "min")
-    ahead = foreflow.forecast(pd.Series(np.sin(minutes * np.pi / 720), index), "6h")
+    with pytest.warns(RuntimeWarning, match="1200 rows"):
+        ahead = foreflow.forecast(pd.Series(np.sin(minutes * np.pi / 720), index), "6h")
     assert list(ahead.index) == [index[-1] + pd.Timedelta(hours=h) for h in range(1, 7)]
     assert abs(ahead - np.sin((minutes[-1] + 60 * np.arange(1, 7)) * np.pi / 720)).max() < 0.01
 

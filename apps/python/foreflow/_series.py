@@ -1,5 +1,6 @@
 """Arrays, and pandas objects with their times. pandas itself is never imported."""
 
+import warnings
 from typing import Any, Optional
 
 import numpy as np
@@ -44,6 +45,9 @@ class Series:
             self._places = np.array(self.times.places)
         self.frames = np.full((self._places.max(initial=-1) + 1, *values.shape[1:]), np.nan)
         kept = self._places >= 0
+        if not kept.all():
+            left_out = f"{(~kept).sum()} rows are not the nearest to an even step of time"
+            warnings.warn(f"{left_out}, and were left out", RuntimeWarning, stacklevel=3)
         self.frames[self._places[kept]] = values[kept]
 
     def by_row(self, result: NDArray[Any]) -> Any:

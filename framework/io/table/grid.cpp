@@ -79,6 +79,21 @@ void fit_calendar(Grid& grid, const Instants& instants, const std::vector<double
   if (unseen == 0b1000001 || unseen == 0b1100000) grid.days_off = unseen;
 }
 
+/// A row that is logged between two regular ones cuts their step in pieces.
+std::vector<double> without_events(const std::vector<double>& steps) {
+  std::vector<double> joined;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    double sum = steps[i];
+    std::size_t last = i;
+    while (sum > 0 && sum < 0.98 && last + 1 < steps.size() && last < i + 3 && steps[last + 1] > 0)
+      sum += steps[++last];
+    const bool is_one_step = std::abs(sum - 1) <= 0.02;
+    joined.push_back(is_one_step ? sum : steps[i]);
+    if (is_one_step) i = last;
+  }
+  return joined;
+}
+
 /// Returns how well the grid fits, from 0 to 2.
 double fit(Grid& grid, Instants instants) {
   const auto distance = [](const Instant& a, const Instant& b) { return b.value - a.value; };
@@ -96,11 +111,12 @@ double fit(Grid& grid, Instants instants) {
   if (grid.kind != Instant::Kind::number) grid.step = rounded_time(grid.step);
   if (grid.kind == Instant::Kind::date) fit_calendar(grid, instants, distances);
 
-  const auto steps =
-      between(instants, [&](const Instant& a, const Instant& b) { return grid.steps(a, b); });
+  const auto steps = without_events(
+      between(instants, [&](const Instant& a, const Instant& b) { return grid.steps(a, b); }));
   const double whole = count(steps, [&](double s) { return grid.is_whole(s); });
   const double back = count(steps, [](double s) { return s <= 0; });
   const double single = count(steps, [&](double s) { return grid.is_whole(s) && s < 1.5; });
+  grid.single = single * share(std::ssize(steps), distances.size());
   // Times with too few decimals take a double step now and then, with no row absent.
   const bool rounded =
       grid.step < 1 && single < 0.95 && steps.size() > 20 && std::ranges::max(steps) < 2.5;
@@ -108,7 +124,7 @@ double fit(Grid& grid, Instants instants) {
               (grid.days_off.none() || grid.months > 0);
   // 2010-11 and 2011-12 are 13 months apart, but they are fiscal years.
   grid.coarse = back > 0.5 || grid.months == 13;
-  return whole + single;
+  return whole + grid.single;
 }
 
 std::vector<Notation> notations_for(const std::string& stamp, bool years) {

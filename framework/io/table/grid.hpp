@@ -20,6 +20,7 @@ struct Grid {
   [[nodiscard]] bool is_whole(double steps) const;
   [[nodiscard]] Instant next(const Instant& instant) const;
   [[nodiscard]] Cadence cadence() const;
+  [[nodiscard]] bool has_working_days() const { return days_off.any() && months == 0; }
 
   Notation notation{};
   Instant::Kind kind = Instant::Kind::number;
@@ -27,6 +28,7 @@ struct Grid {
   int months = 0;             ///< the same, if it follows the calendar
   unsigned day = 1;           ///< of the month
   std::bitset<7> days_off{};  ///< of trading days
+  double single = 0;          ///< the share of the rows that are one step after the last
   bool even = false;          ///< All but a few rows are whole steps apart.
   bool coarse = false;        ///< Most rows have the stamp of the row before.
   bool descending = false;

@@ -80,6 +80,11 @@ Contents typical_contents(const Rows& rows) {
   for (const SampleRow& row : rows) {
     if (!row.comment && std::ranges::any_of(row.cells, is_numeric)) numbered.push_back(&row);
   }
+  // A log may have had no values yet.
+  for (std::size_t i = 0, any = numbered.size(); any == 0 && i < rows.size(); ++i) {
+    if (!rows[i].comment && rows[i].cells.size() == 1 && rows[i].content(0) == Content::date)
+      numbered.push_back(&rows[i]);
+  }
   std::size_t width = 0;
   for (const SampleRow* row : std::span(numbered).subspan(numbered.size() / 2))
     width = std::max(width, row->cells.size());

@@ -8,6 +8,23 @@ namespace foreflow::table {
 
 using Line = Layout::Line;
 
+namespace {
+
+constexpr std::string_view or_ignore =
+    "to pair the rows by their places, set 'time' to ignore (--time ignore)";
+
+/// Whether `some` of the stamps are clearly more regular than `all` are.
+bool keep_better_time(std::span<const std::string> some, std::span<const std::string> all,
+                      YearPart after_year) {
+  if (some.size() < 10 || some.size() == all.size()) return false;
+  const auto theirs = Grid::of(some, after_year);
+  const auto whole = Grid::of(all, after_year);
+  return theirs && whole && theirs->even && theirs->single > whole->single + 0.05 &&
+         (theirs->step > 0.99 * whole->step);
+}
+
+}  // namespace
+
 Reader::Reader(io::ByteSource bytes, Options options, RemarkHandler on_remark)
     : records_(std::move(bytes)),
       options_(std::move(options)),
@@ -43,14 +60,19 @@ std::vector<Record> Reader::look_ahead() {
 void Reader::survey(std::span<const Record> rows) {
   if (options_.follow_time) refuse_interleaved(layout_, rows, file());
   std::vector<std::string> stamps;
+  std::vector<std::string> valued;
   std::vector<std::vector<std::string>> cells(width());
   for (const Record& row : rows) {
     layout_.parse(row.text);
     if (!layout_.stamps.empty()) layout_.stamp(stamps.emplace_back());
+    if (!stamps.empty() && layout_.has_value()) valued.push_back(stamps.back());
     for (std::size_t c = 0; c < width(); ++c)
       cells[c].emplace_back(layout_.cell(layout_.chosen[c]));
   }
-  timeline_ = Timeline(stamps, year_part(layout_.columns, layout_.stamps), options_.bookmark);
+  const YearPart after_year = year_part(layout_.columns, layout_.stamps);
+  only_values_ = options_.follow_time && keep_better_time(valued, stamps, after_year);
+  if (only_values_) stamps = valued;
+  timeline_ = Timeline(stamps, after_year, options_.follow_time ? options_.bookmark : "");
   first_stamp_ = stamps.empty() ? "" : stamps.front();
   values_.clear();
   for (std::size_t c = 0; c < width(); ++c)
@@ -76,23 +98,36 @@ void Reader::reverse() {
 
 void Reader::ignore_time() {
   options_.follow_time = false;
-  if (reversed_) reverse();
+  reversed_ ? reverse() : survey(look_ahead());
+}
+
+std::optional<Instant> Reader::start() const {
+  const std::optional<Grid>& grid = moment().grid;
+  if (!options_.follow_time || !grid || !grid->even || grid->kind != Instant::Kind::date)
+    return std::nullopt;
+  return read_stamp(first_stamp_, grid->notation);
+}
+
+void Reader::compare_with(const Reader& other) {
+  const auto mine = start();
+  const auto theirs = other.start();
+  if (!mine || !theirs) return;
+  const double step = moment().grid.value().step;
+  if (std::abs(mine->value - theirs->value) < step / 2 &&
+      std::abs(other.moment().grid.value().step - step) < 0.1 * step)
+    return;
+  alignment_ = fmt::format(
+      "{}: its times are not those of '{}', but the rows are paired by their places; to pair them "
+      "by time, name that table's node in 'time_from'",
+      file(), other.file());
 }
 
 void Reader::align_with(const Reader& other) {
-  const auto start_of = [](const Reader& reader) -> std::optional<Instant> {
-    const std::optional<Grid>& grid = reader.moment().grid;
-    if (!reader.options_.follow_time || !grid || !grid->even || grid->kind != Instant::Kind::date)
-      return std::nullopt;
-    return read_stamp(reader.first_stamp_, grid->notation);
-  };
-  const auto mine = start_of(*this);
-  const auto theirs = start_of(other);
+  const auto mine = start();
+  const auto theirs = other.start();
   if (!mine || !theirs) return;
-  const Grid& grid = *moment().grid;
-  const double its_step = other.moment().grid->step;
-  constexpr std::string_view or_ignore =
-      "to pair the rows by their places, set 'time' to ignore (--time ignore)";
+  const Grid& grid = moment().grid.value();
+  const double its_step = other.moment().grid.value().step;
   if (std::abs(grid.step - its_step) > 0.1 * its_step)
     refuse({file()}, "its rows are {} s apart, and those of '{}' {} s; {}", grid.step, other.file(),
            its_step, or_ignore);
@@ -134,6 +169,8 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
   }
   if (count > 0) return count;
   if (!records_.ended()) return std::nullopt;
+  if (early_ > 0)
+    refuse({file()}, "it ends before the table that it is matched to begins; {}", or_ignore);
   if (unwanted_.count > 0 && first_row_.line == 0) {
     refuse({file()}, "no row has {}; the first has {}", list_of(options_.conditions),
            unwanted_.example);
@@ -195,7 +232,12 @@ bool Reader::is_undated_sum() {
 
 bool Reader::follow_time() {
   layout_.stamp(stamp_);
-  const Timeline::Step step = timeline_.advance(stamp_, record_.line);
+  if (only_values_ && !layout_.has_value()) {
+    valueless_.add(record_.line, stamp_);
+    return false;
+  }
+  const Timeline::Step step =
+      timeline_.advance(stamp_, record_.line, [this] { return next_stamp(); });
   if (!options_.follow_time) return true;
   gaps_ += step.absent;
   // A stream's clock may be set back, and that must not end it.
@@ -204,6 +246,20 @@ bool Reader::follow_time() {
                    file());
   previous_row_ = record_;
   return !step.surplus;
+}
+
+std::string Reader::next_stamp() {
+  constexpr std::size_t most_records = 20;
+  std::string stamp;
+  for (std::size_t i = 0; i < most_records && stamp.empty(); ++i) {
+    if (Record later; i == ahead_.size()) {
+      if (!records_.next(later, false)) break;
+      ahead_.push_back(std::move(later));
+    }
+    if (layout_.parse(ahead_[i].text) == Line::row && layout_.has_value()) layout_.stamp(stamp);
+  }
+  layout_.parse(record_.text);
+  return stamp;
 }
 
 void Reader::refuse_odd_row(Line line) const {
@@ -237,6 +293,11 @@ void Reader::deliver(double* frame, Labels* labels) {
                               : nullptr});
 }
 
+std::string Reader::bookmark() const {
+  if (first_row_.line == 0) return options_.bookmark;
+  return options_.follow_time ? timeline_.bookmark() : "";
+}
+
 Cadence Reader::cadence() const {
   return options_.follow_time ? moment().cadence() : Cadence{};
 }
@@ -257,6 +318,9 @@ std::vector<std::string> Reader::warnings() const {
                       "they are only spacing");
   skipped_.report(warnings, file(), "{} is not a row of the table, and gave no value");
   commented_.report(warnings, file(), "{} looks like a row, but was left out as a comment");
+  valueless_.report(
+      warnings, file(),
+      "the row at {} has no value and does not keep the pace of those that have, and was left out");
   for (const Values& values : values_) values.report(warnings);
   if (options_.follow_time) timeline_.report(warnings, file());
   return warnings;

@@ -21,18 +21,18 @@ class Reader {
   void ignore_time();
   /// Likewise: as `Timeline::keep_grid`.
   void keep_grid(const Moment& end) { timeline_.keep_grid(end); }
-  /// Likewise: the first frame is to be that of the first row of `other`, if both have dates.
+  /// Likewise, if both have dates: the first frame is to be that of the first row of `other`.
   /// Refuses another pace.
   void align_with(const Reader& other);
+  /// Likewise, but it only warns if their times differ.
+  void compare_with(const Reader& other);
   /// As `Source::read`. Each frame's entry goes to `labels`, unless that is null.
   std::optional<std::size_t> read(std::span<double> samples, Labels* labels);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] std::size_t width() const { return layout_.chosen.size(); }
   [[nodiscard]] const Moment& moment() const { return timeline_.moment(); }
-  [[nodiscard]] std::string bookmark() const {
-    return options_.follow_time ? timeline_.bookmark() : "";
-  }
+  [[nodiscard]] std::string bookmark() const;
   [[nodiscard]] Cadence cadence() const;
   [[nodiscard]] bool is_piped() const { return !records_.bytes().size(); }
   [[nodiscard]] std::optional<std::size_t> expected_frames() const;
@@ -49,6 +49,10 @@ class Reader {
   bool is_undated_sum();
   /// Returns whether the row has a frame.
   bool follow_time();
+  /// That of the next row with a value, if it has come.
+  std::string next_stamp();
+  /// Of the first row, if the rows have evenly spaced dates.
+  [[nodiscard]] std::optional<Instant> start() const;
   [[noreturn]] void refuse_odd_row(Layout::Line line) const;
   /// The next gap, or else `frame_`.
   void deliver(double* frame, Labels* labels);
@@ -63,6 +67,8 @@ class Reader {
   std::deque<Record> ahead_;  ///< read, and yet to be fetched
   bool reversed_ = false;
   bool met_undated_row_ = false;
+  bool only_values_ =
+      false;  ///< Rows with no value are of other sensors or events, with times of their own.
 
   Record record_;
   Record first_row_;
@@ -80,6 +86,7 @@ class Reader {
   Tally skipped_;
   Tally commented_;
   Tally unwanted_;
+  Tally valueless_;
 };
 
 }  // namespace foreflow::table

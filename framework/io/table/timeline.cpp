@@ -1,8 +1,6 @@
 #include "framework/io/table/timeline.hpp"
 
-#include <fmt/ranges.h>
-
-#include <boost/algorithm/string/split.hpp>
+#include <algorithm>
 
 namespace foreflow::table {
 namespace {
@@ -15,8 +13,8 @@ constexpr std::size_t most_absent_for_each_row = 20;
 /// After so many odd steps in a row, the logger has changed its pace.
 constexpr std::size_t misfits_to_resurvey = 24;
 
-bool differ_in_pace(const Grid& a, const Grid& b) {
-  return std::max(a.step, b.step) > 1.25 * std::min(a.step, b.step);
+bool differ_in_pace(double step, double other) {
+  return std::max(step, other) > 1.25 * std::min(step, other);
 }
 
 }  // namespace
@@ -25,6 +23,7 @@ std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
   std::vector<std::string> stamps(count);
   if (!grid || !instant || grid->step == 0 || grid->coarse || cyclic) return stamps;
   Instant later = *instant;
+  later.value -= lateness;
   for (std::size_t i = 0; i < rows_since + count; ++i) {
     later = grid->next(later);
     if (i >= rows_since) stamps[i - rows_since] = write_stamp(later, model, grid->notation);
@@ -35,41 +34,74 @@ std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
 Timeline::Timeline(std::span<const std::string> first, YearPart after_year,
                    std::string_view bookmark)
     : now_{.grid = Grid::of(first, after_year)}, after_year_(after_year), surveyed_(first.size()) {
-  if (bookmark.empty()) return;
-  std::vector<std::string> earlier;
-  boost::split(earlier, bookmark, [](char c) { return c == '\n'; });
-  resume(first, std::move(earlier));
+  if (const LastRows earlier = LastRows::from_text(bookmark); !earlier.stamps.empty())
+    resume(first, earlier);
 }
 
-void Timeline::resume(std::span<const std::string> first, std::vector<std::string> earlier) {
-  std::vector<std::string> both = earlier;
+void Timeline::resume(std::span<const std::string> first, const LastRows& earlier) {
+  // A short table that starts just as the earlier one did is that table again.
+  const auto known = first.empty()
+                         ? earlier.stamps.end()
+                         : std::find(earlier.stamps.begin() + (earlier.stamps.full() ? 0 : 1),
+                                     earlier.stamps.end(), first.front());
+  const auto overlap =
+      std::mismatch(known, earlier.stamps.end(), first.begin(), first.end()).second - first.begin();
+  first = first.subspan(overlap);
+  std::vector<std::string> both(earlier.stamps.begin(), earlier.stamps.end());
   both.insert(both.end(), first.begin(), first.end());
-  const bool too_few = first.size() < bookmark_size;
-  const std::optional<Grid> grid = too_few ? Grid::of(both, after_year_) : now_.grid;
-  if (!grid || grid->step == 0 || (now_.runs_backwards() && first.size() > 1)) return;
-  const auto last = read_stamp(earlier.back(), grid->notation);
+  const bool too_few = first.size() < LastRows::most;
+  std::optional<Grid> grid = too_few ? Grid::of(both, after_year_) : now_.grid;
+  if (!grid || grid->step == 0 || now_.runs_backwards()) return;
+  const auto last = read_stamp(earlier.stamps.back(), grid->notation);
   const auto next = first.empty() ? last : read_stamp(first.front(), grid->notation);
   if (!last || !next || last->kind != next->kind) return;
-  if (!first.empty() && grid->steps(*last, *next) <= 0) return;
+  if (!first.empty() && grid->steps(*last, *next) <= 0) {
+    if (last->kind == Instant::Kind::date) replayed_ = earlier.stamps.back();
+    return;
+  }
   now_.grid = grid;
   now_.instant = last;
-  now_.model = last_stamp_ = earlier.back();
-  last_stamps_.insert(last_stamps_.end(), earlier.begin(), earlier.end());
-  if (too_few) recent_ = std::move(earlier);
+  now_.model = last_stamp_ = earlier.stamps.back();
+  last_rows_ = earlier;
+  overlap_ = overlap;
+  surveyed_ -= overlap;
+  if (too_few) recent_.assign(earlier.stamps.begin(), earlier.stamps.end());
 }
 
 std::string Timeline::bookmark() const {
-  return fmt::to_string(fmt::join(last_stamps_, "\n"));
+  LastRows rows = last_rows_;
+  rows.step = keeps_grid() ? now_.grid.value().step : 0;
+  rows.months = keeps_grid() ? now_.grid.value().months : 0;
+  return rows.text();
 }
 
 void Timeline::keep_grid(const Moment& end) {
-  keeps_grid_ = true;
-  if (!now_.grid || !end.grid || !end.grid->even || !differ_in_pace(*now_.grid, *end.grid)) return;
-  now_.grid = end.grid;
-  anchor_ = end.instant;
+  kept_.emplace();
+  if (!now_.grid) return;
+  Grid& grid = *now_.grid;
+  if (last_rows_.step > 0) {
+    surveyed_ = sample_size;
+    if (differ_in_pace(grid.step, last_rows_.step)) grid.days_off.reset();
+    grid.step = last_rows_.step;
+    grid.months = last_rows_.months;
+    grid.even = !grid.has_working_days();
+  } else if (end.grid && end.grid->even && end.instant &&
+             differ_in_pace(grid.step, end.grid->step)) {
+    // A burst of quick rows is no new pace.
+    const double lasted = end.repaced ? grid.steps(*end.repaced, *end.instant) : HUGE_VAL;
+    if (end.grid->step < grid.step && lasted < misfits_to_resurvey) return;
+    grid = *end.grid;
+    kept_.emplace(end.instant);
+  }
 }
 
-Timeline::Step Timeline::advance(const std::string& stamp, int line) {
+Timeline::Step Timeline::advance(const std::string& stamp, int line,
+                                 const std::function<std::string()>& next_stamp) {
+  if (overlap_ > 0) {
+    --overlap_;
+    overlapping_.add(line, stamp);
+    return {.surplus = true};
+  }
   now_.stamp = stamp;
   survey(stamp, line);
   const std::optional<Instant> instant = read(stamp);
@@ -81,18 +113,20 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   }
   const Grid& grid = *now_.grid;
   const std::optional<Instant> last = now_.instant;
-  if (anchor_) offset_ = std::remainder(grid.steps(*anchor_, last.value_or(*instant)), 1);
-  anchor_.reset();
   double steps = last && grid.step > 0 ? grid.steps(*last, *instant) : 0;
-  if (steps > 0 && keeps_grid_ && grid.even) {
-    steps = kept_steps(grid, steps);
+  if (last && steps > 0 && kept_ && keeps_grid()) {
+    steps = kept_->steps(grid, *last, *instant,
+                         [&] { return read_stamp(next_stamp(), grid.notation); });
     if (steps == 0) {
       surplus_.add(line, stamp);
       return {.surplus = true};
     }
+    now_.lateness = kept_->lateness() * grid.step;
+    if (grid.kind != Instant::Kind::number && grid.step >= 1)
+      now_.lateness = std::round(now_.lateness);
   }
   now_.instant = instant;
-  last_stamps_.push_back(last_stamp_ = stamp);
+  last_rows_.stamps.push_back(last_stamp_ = stamp);
   // Some writers leave out the time at midnight.
   if (stamp.size() + 4 > now_.model.size()) now_.model = stamp;
   if (!last || grid.step == 0) return {};
@@ -109,31 +143,19 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line) {
   return {.absent = fits ? 0 : absent_before(grid, steps - rows_between, stamp, line)};
 }
 
-double Timeline::kept_steps(const Grid& grid, double steps) {
-  const double before = std::exchange(passed_, 0);
-  if (before == 0 && grid.is_whole(steps)) return std::round(steps);
-  // Where rows come faster than the grid, the one that is nearest to a step stands for it.
-  const double interval = steps - before;
-  const double whole = std::floor(offset_ + steps + (interval > 0.5 ? 0.5 : interval / 2));
-  if (whole < 1) {
-    passed_ = steps;
-    return 0;
-  }
-  offset_ += steps - whole;
-  return whole;
-}
-
 void Timeline::survey(const std::string& stamp, int line) {
   ++rows_;
   if (rows_ == sample_size + 1) recent_.clear();
-  if (rows_ > sample_size && (!now_.grid || (keeps_grid_ && now_.grid->even))) return;
+  if (rows_ > sample_size && (!now_.grid || keeps_grid())) return;
   recent_.push_back(stamp);
   if (rows_ <= sample_size ? rows_ <= surveyed_ : recent_.size() < misfits_to_resurvey) return;
   std::optional<Grid> grid = Grid::of(recent_, after_year_);
   if (rows_ > sample_size) recent_.clear();
   if (!grid) return;
-  if (rows_ > sample_size && grid->even && differ_in_pace(*now_.grid, *grid))
+  if (rows_ > sample_size && grid->even && differ_in_pace(now_.grid->step, grid->step)) {
     repaced_.add(line, stamp);
+    now_.repaced = read_stamp(stamp, grid->notation);
+  }
   now_.grid = grid;
   now_.instant = read_stamp(last_stamp_, grid->notation);
 }
@@ -168,7 +190,7 @@ std::size_t Timeline::absent_before(const Grid& grid, double steps, const std::s
   const std::size_t absent = whole <= longest_gap ? whole : ((whole - 1) % longest_gap) + 1;
   const bool affordable =
       absent_.count + absent <= (3 * longest_gap) + (most_absent_for_each_row * rows_);
-  if (!grid.even || !affordable || (absent == 0 && !grid.is_whole(steps))) {
+  if (!(grid.even || keeps_grid()) || !affordable || (absent == 0 && !grid.is_whole(steps))) {
     uneven_.add(line, stamp);
     return 0;
   }
@@ -188,7 +210,14 @@ void Timeline::report(std::vector<std::string>& warnings, const std::string& fil
   repaced_.report(warnings, file,
                   "the rows have changed their pace, and from {} on each is one step again");
   surplus_.report(warnings, file,
-                  "the row at {} falls between two even steps of time, and was left out");
+                  "the row at {} is not the nearest to an even step of time, and was left out");
+  overlapping_.report(warnings, file,
+                      "the row at {} is in the saved state already, and was left out");
+  if (!replayed_.empty()) {
+    warnings.push_back(fmt::format(
+        "{}: it starts before {}, where the saved state ends, and counts as following at once",
+        file, quote(replayed_)));
+  }
   repeated_.report(warnings, file, "the time {} is repeated or goes back; rows are taken in order");
   unread_.report(warnings, file, "the time {} cannot be read; its row is taken in order");
   if (now_.grid && now_.grid->ambiguous) {

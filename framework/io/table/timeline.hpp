@@ -1,8 +1,7 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
-
-#include "framework/io/table/grid.hpp"
+#include "framework/io/table/kept_grid.hpp"
+#include "framework/io/table/last_rows.hpp"
 #include "framework/io/table/tally.hpp"
 
 namespace foreflow::table {
@@ -17,6 +16,8 @@ struct Moment {
 
   std::optional<Grid> grid{};
   std::optional<Instant> instant{};  ///< of the last row that had one
+  std::optional<Instant> repaced{};  ///< when the rows last changed their pace
+  double lateness = 0;               ///< of that row for its frame, in the units of an `Instant`
   std::size_t rows_since = 0;
   bool cyclic = false;  ///< The times are plain numbers that have started again, as hours do.
   std::string stamp{};  ///< of the last row
@@ -33,7 +34,7 @@ class Timeline {
     std::size_t absent = 0;  ///< rows of the grid before this one
     bool back = false;
     bool far_back = false;  ///< more than a clock is put back
-    bool surplus = false;   ///< It falls between two steps of a grid that is kept.
+    bool surplus = false;   ///< It gets no frame.
   };
 
   Timeline() = default;
@@ -42,23 +43,21 @@ class Timeline {
   Timeline(std::span<const std::string> first, YearPart after_year, std::string_view bookmark = {});
 
   /// From now on each frame is one step of one even grid, whatever the pace of the rows. That is
-  /// the grid of the table's `end` if it is known, or else the present one.
+  /// the grid of the table that this one continues, or of its `end`, or else the present one.
   void keep_grid(const Moment& end = {});
-  Step advance(const std::string& stamp, int line);
-  /// The last stamps, as one text.
+  /// `next_stamp` gives that of the following row, or an empty one if it has not come.
+  Step advance(const std::string& stamp, int line, const std::function<std::string()>& next_stamp);
   [[nodiscard]] std::string bookmark() const;
 
   [[nodiscard]] const Moment& moment() const { return now_; }
   void report(std::vector<std::string>& warnings, const std::string& file) const;
 
  private:
-  /// Enough to know the grid by, when the next table is too short to show it.
-  static constexpr std::size_t bookmark_size = 24;
-
-  void resume(std::span<const std::string> first, std::vector<std::string> earlier);
+  void resume(std::span<const std::string> first, const LastRows& earlier);
   void survey(const std::string& stamp, int line);
-  /// How many steps of a grid that is kept the row moves on.
-  double kept_steps(const Grid& grid, double steps);
+  [[nodiscard]] bool keeps_grid() const {
+    return kept_ && now_.grid && (now_.grid->even || now_.grid->has_working_days());
+  }
   std::optional<Instant> read(const std::string& stamp);
   std::size_t absent_before(const Grid& grid, double steps, const std::string& stamp, int line);
 
@@ -68,18 +67,17 @@ class Timeline {
   std::size_t surveyed_ = 0;
   std::vector<std::string> recent_;  ///< the first stamps, or a run that does not fit the grid
   std::size_t rows_ = 0;
-  boost::circular_buffer<std::string> last_stamps_{bookmark_size};
-
-  bool keeps_grid_ = false;
-  std::optional<Instant> anchor_;  ///< a point of the grid, until the first row
-  double offset_ = 0;              ///< of the last row from its frame, in steps
-  double passed_ = 0;              ///< steps from that row to the last surplus one
+  std::optional<KeptGrid> kept_;
+  LastRows last_rows_;
+  std::size_t overlap_ = 0;  ///< rows to come that the earlier table had too
+  std::string replayed_;     ///< the last stamp of an earlier table that this one does not continue
 
   Tally absent_;
   Tally shortened_;
   Tally uneven_;
   Tally repaced_;
   Tally surplus_;
+  Tally overlapping_;
   Tally repeated_;
   Tally unread_;
 };
