@@ -89,8 +89,8 @@ void DelayFinder::Past::state(Archive& archive) {
   archive("origin", origin);
 }
 
-DelayFinder::DelayFinder(double rate)
-    : factor_(factor_for(rate)), cause_(factor_), effect_(factor_) {}
+DelayFinder::DelayFinder(double rate, std::size_t width)
+    : factor_(factor_for(rate)), downmix_(width), cause_(factor_), effect_(factor_) {}
 
 std::size_t DelayFinder::latest(double rate) {
   return 3 * hop * factor_for(rate);
@@ -100,16 +100,16 @@ double DelayFinder::numbers(double rate) {
   return static_cast<double>(size * (22 + (3 * factor_for(rate))));
 }
 
-void DelayFinder::add(const double* causes, std::size_t width, const double* effects,
-                      std::size_t stride, std::size_t frames) {
+void DelayFinder::add(const double* causes, const double* effects, std::size_t stride,
+                      std::size_t frames) {
   const std::size_t place = cause_.samples.size() - room();
   for (std::size_t n = 0; n < frames; ++n) {
-    const double* frame = causes + (n * width);
-    cause_.put(place + n, std::accumulate(frame + 1, frame + width, *frame));
+    cause_.put(place + n, downmix_.mix(causes + (n * downmix_.width())));
     effect_.put(place + n, effects[n * stride]);
   }
   done_ += frames;
   if (room() > 0) return;
+  downmix_.choose_signs();
   if (rest_ > 0) {
     --rest_;
   } else {
@@ -187,6 +187,7 @@ void DelayFinder::refine(std::ptrdiff_t lag) {
 }
 
 void DelayFinder::state(Archive& archive) {
+  archive.part("downmix", downmix_);
   archive.part("cause", cause_);
   archive.part("effect", effect_);
   transfer(archive, "cross", cross_.values);

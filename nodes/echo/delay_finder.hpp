@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "framework/node/port.hpp"
+#include "nodes/echo/downmix.hpp"
 #include "nodes/echo/kernels.hpp"
 
 namespace foreflow::dsp::echo {
@@ -12,7 +13,8 @@ namespace foreflow::dsp::echo {
 /// quarters after, and then places the peak to the frame.
 class DelayFinder {
  public:
-  explicit DelayFinder(double rate);
+  /// The cause has `width` channels.
+  DelayFinder(double rate, std::size_t width);
 
   /// The longest delay that it can find, in frames.
   static std::size_t latest(double rate);
@@ -21,10 +23,8 @@ class DelayFinder {
 
   /// Frames until `delay` may change.
   [[nodiscard]] std::size_t room() const { return (hop * factor_) - done_; }
-  /// Takes frames for which there is room. The cause is the sum of its `width` channels, and the
-  /// effect's samples lie `stride` apart.
-  void add(const double* causes, std::size_t width, const double* effects, std::size_t stride,
-           std::size_t frames);
+  /// Takes frames for which there is room. The effect's samples lie `stride` apart.
+  void add(const double* causes, const double* effects, std::size_t stride, std::size_t frames);
   /// In frames, and negative if the effect comes first. Missing until a lag has stood out.
   [[nodiscard]] double delay() const { return delay_; }
   void state(Archive& archive);
@@ -65,6 +65,7 @@ class DelayFinder {
 
   std::size_t factor_;  ///< of decimation
   Fft fft_{size};
+  Downmix downmix_;
   Past cause_;
   Past effect_;
   Bins cross_{size};

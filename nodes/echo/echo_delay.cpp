@@ -16,7 +16,7 @@ class EchoDelay final : public Phased<EchoDelay> {
   void prepare() override {
     finders_.clear();
     for (std::size_t c = 0; c < microphone.width(); ++c) {
-      finders_.push_back(std::make_unique<DelayFinder>(context.rate));
+      finders_.push_back(std::make_unique<DelayFinder>(context.rate, reference.width()));
     }
   }
 
@@ -45,12 +45,14 @@ class EchoDelay final : public Phased<EchoDelay> {
 
  private:
   void add(std::size_t c, std::size_t n, std::size_t frames) {
-    finders_[c]->add(reference[n].data(), reference.width(), &microphone[n][c], finders_.size(),
-                     frames);
+    finders_[c]->add(reference[n].data(), &microphone[n][c], finders_.size(), frames);
   }
 
   Input reference{
-      this, "reference", "What causes the echo; its channels are added.", {.phase = Phase::second}};
+      this,
+      "reference",
+      "What causes the echo; its channels are added, with signs at which they do not cancel.",
+      {.phase = Phase::second}};
   Input microphone{this, "microphone", "What has the echo in it.", {.phase = Phase::second}};
   Output out{this, "out",
              "The delay in frames, for each microphone. It is missing until one stands out.",

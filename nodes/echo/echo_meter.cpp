@@ -60,10 +60,12 @@ class EchoMeter final : public Meter {
     references_.assign(reference.width(), {});
     channels_ = std::vector<Channel>(microphone.width());
     for (Channel& channel : channels_) {
-      if (!delay.wired()) channel.finder = std::make_unique<DelayFinder>(context.rate);
+      if (!delay.wired())
+        channel.finder = std::make_unique<DelayFinder>(context.rate, reference.width());
     }
     frames_ = 0;
     all_ = {};
+    quieter_ = 0;
     curve_ = Curve("echo_reduction_db", context.environment->observed);
   }
 
@@ -102,8 +104,7 @@ class EchoMeter final : public Meter {
           fmt::format("the echo comes {} frames after its reference, beyond the filter's {} taps; "
                       "raise 'order', or delay the reference",
                       lag, *order));
-    } else if (is_missing(lag) && all_.segments >= 4 * least_segments && all_.decibels() < 1) {
-      // A hum has no one delay, but then there is something to show for the cancelling.
+    } else if (is_missing(lag) && all_.segments >= 4 * least_segments && !has_removed_something()) {
       report.warnings.emplace_back(
           "no echo of the reference was found, so the meter cannot tell how much was removed; if "
           "there is one, bring the two signals closer in time");
@@ -151,13 +152,18 @@ class EchoMeter final : public Meter {
     return alone;
   }
 
+  /// A hum has no one delay, and may be a small part of the power. But without it most segments are
+  /// quieter, which chance does not achieve.
+  [[nodiscard]] bool has_removed_something() const {
+    return all_.decibels() >= 1 || 3 * quieter_ > 2 * all_.segments;
+  }
+
   double delay_after(std::size_t c, std::size_t begin, std::size_t end) {
     if (delay.wired()) return delay[end - 1][c];
     DelayFinder& finder = *channels_[c].finder;
     for (std::size_t count = 0; begin < end; begin += count) {
       count = std::min(end - begin, finder.room());
-      finder.add(reference[begin].data(), reference.width(), &microphone[begin][c],
-                 channels_.size(), count);
+      finder.add(reference[begin].data(), &microphone[begin][c], channels_.size(), count);
     }
     return finder.delay();
   }
@@ -173,6 +179,7 @@ class EchoMeter final : public Meter {
       const Talk talk = channel.talk.classify(far, is_whole ? before : 0, after, lag);
       if (!is_whole || frames_ - segment_ < skip) continue;
       all_.add({before, after, 1});
+      if (after < before) ++quieter_;
       if (talk == Talk::alone_at_last) channel.alone = {};
       if (talk == Talk::far_end_alone) channel.alone.add({before, after, 1});
       if (talk == Talk::both_ends) ++channel.double_talk;
@@ -192,6 +199,7 @@ class EchoMeter final : public Meter {
   std::vector<Channel> channels_;
   std::size_t frames_ = 0;
   Tally all_;
+  std::size_t quieter_ = 0;  ///< of those segments
   Curve curve_;
 };
 
