@@ -41,8 +41,9 @@ class Guard {
  private:
   static constexpr double segment_seconds = 0.016;
   /// A talker can partly cancel the echo at the microphone, so some gain must be allowed. With
-  /// these two, 100 ms stay within 3 dB. Double talk can lose 3 dB of a 36 dB reduction.
-  static constexpr double budget_seconds = 0.01;
+  /// these two, 100 ms stay within 3 dB, unless the microphone dies away faster than in a living
+  /// room. Double talk can lose 5 dB of a 36 dB reduction.
+  static constexpr double budget_seconds = 0.007;
   static constexpr double most_gain = 1.5;
   /// A segment gives evidence from -1 to 1: 0.5 if it gets 5 dB quieter. Chance gave under 2.
   static constexpr double enough_evidence = 2;
