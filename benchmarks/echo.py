@@ -8,7 +8,7 @@ from typing import Iterable, Iterator
 import foreflow
 import numpy as np
 
-from .echo_cases import Case, Signal, cases, real_cases, recorded, shipped
+from .echo_cases import Case, Signal, cases, real_cases, recorded, shipped, tone_cases
 from .rig import REPEATS, ROOT, Rig, table
 
 
@@ -80,8 +80,10 @@ def main(rig: Rig) -> None:
     header = "Case", "Seconds", "canceller", "speexdsp"
     timed = []
     for rate in (16000, 48000):
-        scenes = list(cases(recorded(Path(data, "echo"), rate) if data else shipped(rate)))
+        material = recorded(Path(data, "echo"), rate) if data else shipped(rate)
+        scenes = list(cases(material))
         table(f"Echo removed at {rate} Hz, in dB", header, accuracy(rig, scenes))
+        table(f"Tones removed at {rate} Hz, in dB", header, accuracy(rig, tone_cases(material)))
         timed += [scenes[3], scenes[9]]
     if data:
         table("On a real device", header, accuracy(rig, real_cases(Path(data, "echo"))))

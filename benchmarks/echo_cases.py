@@ -139,6 +139,32 @@ def cases(material: Material) -> Iterator[Case]:
     yield case("The clocks differ by 100 ppm", 10, 20, drifting(room, 100))
 
 
+def tones(rate: int = RATE) -> dict[str, Signal]:
+    """Narrow-band references of 12 s."""
+    time = np.arange(12 * rate) / rate
+    notes = np.random.default_rng(7).integers(-12, 12, 40)[(time / 0.3).astype(int)]
+    pitches = {
+        "A linear sweep": 200 + 400 * time,
+        "A logarithmic sweep": 40 * 160 ** (time / 12),
+        "A siren": 900 + 350 * np.sin(2.5 * time),
+        "A melody of sines": 520 * 2 ** (notes / 12),
+        "A steady tone": np.full(len(time), 697),
+    }
+    return {name: at_level(np.sin(2 * np.pi * np.cumsum(f) / rate)) for name, f in pitches.items()}
+
+
+def tone_cases(material: Material) -> Iterator[Case]:
+    """Each tone in the room, alone and then under a talker who is as loud as its echo."""
+    for name, tone in tones(material.rate).items():
+        far = in_16_bits(tone)
+        echo = in_16_bits(through(far, material.room))
+        noise = at_level(np.resize(material.noise, len(far)), -66)
+        talker = at_level(np.resize(material.near, len(far)))
+        for label, rest in ((name, noise), (f"{name}, in double talk", noise + talker)):
+            rest = in_16_bits(rest)
+            yield Case(label, far, echo + rest, rest, (6, 12), material.rate)
+
+
 def real_pair(folder: Path, name: str) -> tuple[Signal, Signal]:
     """The reference and the microphone of a real device, cut to one length."""
     far, microphone = (read(folder / f"real/{name}_{end}.wav") for end in ("far", "mic"))

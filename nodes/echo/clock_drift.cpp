@@ -38,14 +38,15 @@ ClockDrift::ClockDrift(const Geometry& geometry)
   make_spectra();
 }
 
-std::ptrdiff_t ClockDrift::follow(const Bins& estimate, const Bins& error, const Reals& precision) {
+std::ptrdiff_t ClockDrift::follow(const Bins& estimate, const Bins& error, const Reals& precision,
+                                  double weight) {
   const std::size_t size = precision.size();
   for (std::size_t k = 0; k < size; ++k) slope_.real()[k] = frequencies_[k] * estimate.imag()[k];
   for (std::size_t k = 0; k < size; ++k) slope_.imag()[k] = -frequencies_[k] * estimate.real()[k];
   weigh(slope_, precision, weighted_);
   // The estimate spans two blocks, and the error one.
-  const double information = block_ * block_ * inner(weighted_, slope_) / 2;
-  const double pull = block_ * inner(weighted_, error);
+  const double information = weight * block_ * block_ * inner(weighted_, slope_) / 2;
+  const double pull = weight * block_ * inner(weighted_, error);
   if (!std::isfinite(information + pull)) return 0;
 
   const double kept = 1 / (1 + (information * lateness_variance_));

@@ -15,8 +15,10 @@ class ClockDrift {
  public:
   explicit ClockDrift(const Geometry& geometry);
 
-  /// Takes a block. Returns by how many frames the taps must be delayed for the next one.
-  std::ptrdiff_t follow(const Bins& estimate, const Bins& error, const Reals& precision);
+  /// Takes a block, whose evidence counts `weight` times. Returns by how many frames the taps must
+  /// be delayed for the next one.
+  std::ptrdiff_t follow(const Bins& estimate, const Bins& error, const Reals& precision,
+                        double weight);
   /// The spectrum of the fraction's delay, and of its inverse.
   [[nodiscard]] const Bins& delay() const { return delay_; }
   [[nodiscard]] const Bins& advance() const { return advance_; }

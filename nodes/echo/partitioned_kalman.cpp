@@ -66,7 +66,7 @@ void PartitionedKalman::centre_errors() {
 }
 
 void PartitionedKalman::assess(std::span<const Reference> inputs, const Bins& advance,
-                               float caution) {
+                               float caution, float spill) {
   multiply(error, advance, error);
   float* power = power_.data();
   std::ranges::fill(estimate.values, 0);
@@ -89,9 +89,9 @@ void PartitionedKalman::assess(std::span<const Reference> inputs, const Bins& ad
     expected[k] = ((1 - (2 * near_leak)) * power[k + 1]) + (near_leak * (power[k] + power[k + 2])) +
                   (caution * noise_[k]);
   }
-  const float floor =
-      (far_leak * std::reduce(expected.begin(), expected.end()) / static_cast<float>(last)) +
-      least_power;
+  const float floor = ((far_leak + spill) * std::reduce(expected.begin(), expected.end()) /
+                       static_cast<float>(last)) +
+                      least_power;
   for (std::size_t k = 0; k <= last; ++k) precision[k] = 1 / (expected[k] + floor);
 }
 

@@ -37,8 +37,9 @@ class PartitionedKalman {
   // The steps at the end of a block, in order. The caller does the transforms, many at a time. The
   // output passes through `delay`, a spectrum whose inverse is `advance`.
   [[nodiscard]] Fft::Pair error_transform() { return {errors_.data(), &error}; }
-  /// Sets `estimate` and `precision`. More `caution` takes more of the error for noise.
-  void assess(std::span<const Reference> inputs, const Bins& advance, float caution);
+  /// Sets `estimate` and `precision`. More `caution` takes more of the error for noise. Every bin
+  /// is expected to have `spill` times the mean power besides its own.
+  void assess(std::span<const Reference> inputs, const Bins& advance, float caution, float spill);
   /// The weights are first multiplied by `volume`.
   void correct(std::span<const Reference> inputs, Wander wander, float volume);
   /// A step leaves taps in the half of a transform that should be empty. This removes them from the

@@ -19,6 +19,14 @@ constexpr float blend_handicap = 0.12F;
 constexpr float bias_blocks = 8;
 constexpr std::size_t resting_blocks = 16;
 
+// These were searched on tones.
+/// A tone leaks into every bin, in the input and the error alike. Bins that took that for a
+/// measurement would learn nonsense, and be sure of it when the tone came to them.
+constexpr float steady_spill = 10;
+constexpr float quick_spill = 0.4F;
+/// To a tone, a path that is not yet learned looks like a drift. So its evidence counts this much.
+constexpr float tonal_drift_weight = 0.02F;
+
 // These save time, at no cost that we could measure.
 /// A loudspeaker that has seemed linear is tested in this many blocks of each cycle.
 constexpr std::size_t listening_blocks = 32;
@@ -41,6 +49,8 @@ PathTracker::PathTracker(const Settings& settings)
       saturation_(settings.geometry),
       drift_(settings.geometry),
       volume_(settings.geometry),
+      tonality_(settings.geometry),
+      follower_(settings.geometry, settings.inputs),
       scale_(settings.geometry.offset_tolerance()),
       targets_(settings.geometry.block + 1, missing),
       emphasised_(settings.geometry.block),
@@ -52,6 +62,7 @@ PathTracker::PathTracker(const Settings& settings)
 void PathTracker::take(const double* inputs, std::size_t frames) {
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     inputs_[i].take(inputs + i, inputs_.size(), done_, done_ + frames, saturation_);
+    if (follower_.is_active()) follower_.take(i, inputs_[i].samples(), done_, done_ + frames);
     filter(inputs_[i].samples(), {steady_.head(i), quick_.head(i)},
            {steady_.output(), quick_.output()}, done_, done_ + frames);
   }
@@ -62,8 +73,20 @@ float PathTracker::Mixer::blend(Outputs outputs) const {
   return outputs[0] + (share * (outputs[1] - outputs[0]));
 }
 
+double PathTracker::prediction() const {
+  const float blend = mixer_.blend(outputs(done_));
+  return mixer_.prediction(follower_.is_active() ? blend + follower_.output(done_) : blend);
+}
+
 void PathTracker::observe(const double* targets, double* predictions, std::size_t stride,
                           std::size_t frames) {
+  if (follower_.is_active()) return observe_frames<true>(targets, predictions, stride, frames);
+  observe_frames<false>(targets, predictions, stride, frames);
+}
+
+template <bool Following>
+void PathTracker::observe_frames(const double* targets, double* predictions, std::size_t stride,
+                                 std::size_t frames) {
   const float emphasis = settings_.geometry.emphasis;
   const float kept = 1 - (1 / (blend_blocks * static_cast<float>(settings_.geometry.block)));
   const float bias = bias_;
@@ -74,14 +97,18 @@ void PathTracker::observe(const double* targets, double* predictions, std::size_
     const Outputs both = outputs(n);
     const float scaled = scale(*targets);
     targets_[n + 1] = *targets;
-    *predictions = mixer.prediction(both);
-    mixer.carried = emphasis * (mixer.blend(both) + mixer.carried);
+    const float blend = mixer.blend(both);
+    const float tone = Following ? follower_.output(n) : 0;
+    const float estimate = Following ? blend + tone : blend;
+    *predictions = mixer.prediction(estimate);
+    mixer.carried = emphasis * (estimate + mixer.carried);
 
     const bool known = !is_missing(targets_[n] + targets_[n + 1]);
     const float target = scaled - (emphasis * std::exchange(before, scaled)) - bias;
     const float error = known ? target - both[0] : 0;
     const float gap = known ? both[1] - both[0] : 0;
     emphasised_[n] = known ? target : 0;
+    if (Following) follower_.learn(n, emphasised_[n], tone, known ? target - estimate : 0);
     steady_.errors()[n] = error;
     quick_.errors()[n] = error - gap;
     mixer.cross = (kept * mixer.cross) + (error * (gap - (blend_handicap * error)));
@@ -108,7 +135,7 @@ void PathTracker::end_block(double delay, double agility) {
     for (Reference& input : inputs_) input.advance();
     if (learning) learn(agility);
   }
-  begin_block();
+  begin_block(agility);
 }
 
 /// The filter starts a little before the echo, and moves only when that is far from true.
@@ -149,6 +176,7 @@ void PathTracker::clear_mixer() {
   mixer_ = {.unit = scale_.gain() > 0 ? 1 / scale_.gain() : 0};
   bias_ = 0;
   recent_errors_ = {};
+  follower_.clear();
 }
 
 void PathTracker::shift(std::ptrdiff_t frames) {
@@ -207,8 +235,10 @@ void PathTracker::update_priors() {
 
 void PathTracker::learn(double agility) {
   update_priors();
-  steady_.assess(inputs_, drift_.advance(), steady_caution);
-  quick_.assess(inputs_, drift_.advance(), quick_caution);
+  tonality_.add(inputs_);
+  const float tonality = tonality_.value();
+  steady_.assess(inputs_, drift_.advance(), steady_caution, tonality * steady_spill);
+  quick_.assess(inputs_, drift_.advance(), quick_caution, tonality * quick_spill);
   if (!std::isfinite(inner(steady_.estimate, quick_.estimate))) return forget();
   if (settings_.saturation) learn_saturation();
   const float volume = volume_.follow(quick_.estimate, quick_.error, quick_.precision);
@@ -218,7 +248,8 @@ void PathTracker::learn(double agility) {
 }
 
 void PathTracker::follow_drift() {
-  shift(-drift_.follow(steady_.estimate, steady_.error, steady_.precision));
+  const float weight = 1 - (tonality_.value() * (1 - tonal_drift_weight));
+  shift(-drift_.follow(steady_.estimate, steady_.error, steady_.precision, weight));
   // A fraction of a frame blurs the first taps and the highest frequencies, so none is kept.
   if (blocks_ % resting_blocks > 0 || !drift_.is_at_rest(resting_blocks)) return;
   for (PartitionedKalman* kalman : {&steady_, &quick_}) kalman->absorb(drift_.delay());
@@ -242,7 +273,7 @@ void PathTracker::learn_saturation() {
   if (saturation_.cover(peak)) std::ranges::for_each(inputs_, &Reference::clear_excesses);
 }
 
-void PathTracker::begin_block() {
+void PathTracker::begin_block(double agility) {
   // The filters take turns, so that no block has much more work than another.
   blocks_ = (blocks_ + 1) % cycle_blocks;
   const std::size_t period = settings_.geometry.blocks_per_constraint();
@@ -252,6 +283,8 @@ void PathTracker::begin_block() {
   steady_.predict(inputs_, drift_.delay(), pairs_);
   quick_.predict(inputs_, drift_.delay(), pairs_);
   fft_.inverse(pairs_);
+  // The follower's constants were chosen for sound alone.
+  follower_.begin_block(agility > 0 && settings_.geometry.is_sound ? tonality_.value() : 0);
   targets_.front() = targets_.back();
   done_ = 0;
 }
@@ -274,6 +307,8 @@ void PathTracker::state(Archive& archive) {
   archive.part("saturation", saturation_);
   archive.part("drift", drift_);
   archive.part("volume", volume_);
+  archive.part("tonality", tonality_);
+  archive.part("follower", follower_);
   archive.part("scale", scale_);
   archive("unit", mixer_.unit);
   transfer(archive, "carried", {&mixer_.carried, 1});

@@ -3,6 +3,8 @@
 #include "nodes/echo/clock_drift.hpp"
 #include "nodes/echo/coupling.hpp"
 #include "nodes/echo/partitioned_kalman.hpp"
+#include "nodes/echo/tonality.hpp"
+#include "nodes/echo/tone_follower.hpp"
 #include "nodes/echo/volume.hpp"
 
 namespace foreflow::dsp::echo {
@@ -11,7 +13,8 @@ namespace foreflow::dsp::echo {
 ///
 /// It runs two Kalman filters. The steady one expects the path to stay, and so is exact and deaf to
 /// double talk. The quick one expects it to move. Whichever falls behind takes the other's weights
-/// (Ochiai, Araseki and Ogihara, 1977), and the output is the best blend of the two.
+/// (Ochiai, Araseki and Ogihara, 1977), and the output is the best blend of the two. While the
+/// inputs are tones, a `ToneFollower` adds to it.
 class PathTracker {
  public:
   struct Settings {
@@ -30,7 +33,7 @@ class PathTracker {
   void take(const double* inputs, std::size_t frames);
 
   /// For the next frame. It does not depend on that frame's target.
-  [[nodiscard]] double prediction() const { return mixer_.prediction(outputs(done_)); }
+  [[nodiscard]] double prediction() const;
   /// Takes the targets of the next frames, and writes their predictions. Both lie `stride` apart.
   void observe(const double* targets, double* predictions, std::size_t stride, std::size_t frames);
 
@@ -51,8 +54,8 @@ class PathTracker {
   /// Blends the two outputs by least squares, frame by frame, and undoes their emphasis.
   struct Mixer {
     [[nodiscard]] float blend(Outputs outputs) const;
-    [[nodiscard]] double prediction(Outputs outputs) const {
-      return unit * (blend(outputs) + carried);
+    [[nodiscard]] double prediction(float emphasised) const {
+      return unit * (emphasised + carried);
     }
 
     double unit = 0;
@@ -65,6 +68,10 @@ class PathTracker {
   [[nodiscard]] Outputs outputs(std::size_t n) const {
     return {steady_.output()[n], quick_.output()[n]};
   }
+  /// `observe`, with or without the follower, whose calls would slow the loop even if skipped.
+  template <bool Following>
+  void observe_frames(const double* targets, double* predictions, std::size_t stride,
+                      std::size_t frames);
   [[nodiscard]] std::size_t lag_for(double delay) const;
   /// Returns whether any scale has changed.
   bool rescale();
@@ -80,7 +87,7 @@ class PathTracker {
   void learn(double agility);
   void follow_drift();
   void learn_saturation();
-  void begin_block();
+  void begin_block(double agility);
 
   Settings settings_;
   Fft fft_;
@@ -91,6 +98,8 @@ class PathTracker {
   Saturation saturation_;
   ClockDrift drift_;
   Volume volume_;
+  Tonality tonality_;
+  ToneFollower follower_;
   FullScale scale_;  ///< of the target
   Mixer mixer_;
   float bias_ = 0;  ///< the mean error, which is no echo and so is kept from the filters

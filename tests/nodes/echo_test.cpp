@@ -31,6 +31,20 @@ struct Scene {
     microphone[9000] = reference[9500] = missing;
   }
 
+  /// A sweep, which sets the tone follower to work.
+  static Scene sweep() {
+    Scene scene;
+    scene.microphone = noise(frames, 2);
+    for (std::size_t n = 0; n < frames; ++n) {
+      const auto time = static_cast<double>(n);
+      scene.reference[n] = std::sin((0.2 + (2e-5 * time)) * time);
+      scene.microphone[n] *= 0.01;
+      if (n >= 90) scene.microphone[n] += scene.reference[n - 9] + (0.5 * scene.reference[n - 90]);
+    }
+    scene.microphone[9000] = scene.reference[9500] = missing;
+    return scene;
+  }
+
   void process(Processor& canceller, std::size_t begin, std::size_t end, Signal& cleaned) const {
     const std::array in{std::span(microphone).subspan(begin, end - begin),
                         std::span(reference).subspan(begin, end - begin)};
@@ -97,7 +111,7 @@ TEST_CASE("Any number of transforms at once agree with the definition, and are u
 
 TEST_CASE(
     "The canceller gives the same bits in any blocks, in a loop, and on every instruction set") {
-  const Scene scene;
+  const Scene scene = GENERATE(Scene(), Scene::sweep());
   const Signal whole = scene.cleaned_by(canceller());
   const auto last_energy = [](const Signal& x) {
     return std::inner_product(x.end() - 500, x.end(), x.end() - 500, 0.0);
@@ -110,7 +124,7 @@ TEST_CASE(
 }
 
 TEST_CASE("The canceller carries on from its saved state, wherever that was cut") {
-  const Scene scene;
+  const Scene scene = GENERATE(Scene(), Scene::sweep());
   Signal cleaned(Scene::frames);
   std::string state = canceller().save();
   for (std::size_t n = 0; n < Scene::frames; n += 875) {
@@ -123,12 +137,36 @@ TEST_CASE("The canceller carries on from its saved state, wherever that was cut"
 }
 
 TEST_CASE("The canceller does not allocate while frames flow") {
-  const Scene scene;
+  const Scene scene = GENERATE(Scene(), Scene::sweep());
   Signal cleaned(Scene::frames);
   Processor model = canceller();
   const std::size_t before = allocations();
   scene.process(model, 0, Scene::frames, cleaned);
   CHECK(allocations() == before);
+}
+
+TEST_CASE("The meter warns that it found no echo only if a weak hum is not removed either") {
+  const bool is_removed = GENERATE(false, true);
+  const Signal own = noise(8000);
+  Signal hum = own;
+  Signal microphone = own;
+  for (std::size_t n = 0; n < own.size(); ++n) {
+    hum[n] = 0.3 * std::sin(0.87 * static_cast<double>(n));
+    microphone[n] += hum[n];
+  }
+  Processor model(Description::from_text(R"(
+inputs: [reference, microphone, cleaned]
+outputs: {out: cleaned}
+nodes:
+  meter: {type: echo_meter, reference: reference, microphone: microphone, cleaned: cleaned}
+)"),
+                  {.rate = 360});
+  Signal result(own.size());
+  const std::array<std::span<const double>, 3> in{hum, microphone, is_removed ? own : microphone};
+  model.process(in, std::array{std::span(result)});
+  Report report;
+  model.graph().vertex("meter").node->report(report);
+  CHECK(report.warnings.empty() == is_removed);
 }
 
 TEST_CASE("fdkf's prediction uses the present input, and not the present target") {

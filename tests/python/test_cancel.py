@@ -15,6 +15,7 @@ NEAR = np.resize(MATERIAL.near, len(FAR))
 NOISE = at_level(MATERIAL.noise[: len(FAR)], -66)
 WHITE = np.random.default_rng(1).normal(size=len(FAR))
 ECHO = through(FAR, MATERIAL.room)
+TONES = echo_cases.tones()
 
 
 def removed(reference, echo, rest=NOISE, rate=RATE, **settings):
@@ -79,6 +80,25 @@ def test_stereo_reference_and_microphones_with_delays_of_their_own():
         assert decibels(echoes[-RATE:, microphone], cleaned[-RATE:, microphone]) > 20
 
 
+@pytest.mark.parametrize("gains", [(1, -1), (1, -0.5, -0.5), (0, 1, -1), (1, -1, -1, 1)])
+def test_delay_is_found_when_the_channels_cancel_in_their_sum(gains):
+    assert removed(np.outer(FAR, gains), through(FAR, MATERIAL.room, 5000)) > 30
+
+
+@pytest.mark.parametrize("name", TONES)
+def test_tone_is_removed_alone_and_under_a_talker(name):
+    echo = through(TONES[name], MATERIAL.room)
+    assert removed(TONES[name], echo) > 20
+    # By its end that sweep is too fast to follow under a talker, and must only do no harm.
+    assert removed(TONES[name], echo, NOISE + NEAR) > (0 if "logarithmic" in name else 12)
+
+
+@pytest.mark.parametrize("order", [0, 32])
+def test_sweep_is_removed_from_a_plain_delay(order):
+    sweep = TONES["A linear sweep"]
+    assert removed(sweep, through(sweep, [1], 10), order=order) > 28
+
+
 @pytest.mark.parametrize("far, near", [(1e-40, 1e-40), (32768, 1e-6), (1e-30, 1e30)])
 def test_level_does_not_matter(far, near):
     assert removed(far * FAR, near * ECHO, near * NOISE) > removed(FAR, ECHO) - 2
@@ -106,7 +126,9 @@ def test_silent_reference_leaves_every_bit(rate):
     assert foreflow.cancel(microphone, [0], rate=rate).tobytes() == microphone.tobytes()
 
 
-@pytest.mark.parametrize("reference", [1e-5 * WHITE, FAR], ids=["hiss", "headphones"])
+@pytest.mark.parametrize(
+    "reference", [1e-5 * WHITE, FAR, *TONES.values()], ids=["hiss", "headphones", *TONES]
+)
 def test_talker_is_kept_where_there_is_no_echo(reference):
     change = foreflow.cancel(NEAR, reference, rate=RATE) - NEAR
     assert np.sum(change**2) < 1e-4 * np.sum(NEAR**2)
@@ -136,6 +158,14 @@ def test_hum_leaves_a_table_that_has_no_rate(settings):
     heartbeat = 100 + np.exp(-((time % 0.8 - 0.4) ** 2) / 2e-4) + np.sin(time)
     mains = 2 * np.pi * 50.1 * time
     assert removed(np.sin(mains), np.sin(mains + 1), heartbeat, None, **settings) > 18
+
+
+@pytest.mark.parametrize("rate, mains", [(250, 50), (256, 60), (360, 50), (360, 60), (1000, 50)])
+def test_weak_hum_leaves_a_heartbeat(rate, mains):
+    time = np.arange(20 * rate) / rate
+    heartbeat = np.exp(-(((time % 0.83 - 0.3) / 0.012) ** 2)) + 0.01 * WHITE[: len(time)]
+    reference, hum = np.sin(2 * np.pi * mains * time), 0.05 * np.cos(2 * np.pi * mains * time)
+    assert removed(reference, hum, heartbeat, None) > 22
 
 
 def test_weights_are_the_impulse_response():
