@@ -62,7 +62,8 @@ class Alarm final : public Phased<Alarm> {
     while (culprit < scores.size() && !accuses(culprit)) ++culprit;
     const bool fresh = culprit == 0 && now_.since_alarm > 2 * rest && now_.since_first > 2 * rest;
     if (series.wired()) cycle_.add(series[n][0]);
-    const bool raised = (was_open ? fresh : culprit < scores.size()) && !cycle_.repeats();
+    const bool raised =
+        (was_open ? fresh : culprit < scores.size()) && (is_a_wait(culprit) || !cycle_.repeats());
     if (raised) begin(culprit, highest);
     const bool routine = now_.cause == 0;
     if (raised || was_open) extend(scores, 1 / gain);
@@ -100,6 +101,10 @@ class Alarm final : public Phased<Alarm> {
   }
 
   [[nodiscard]] double window(std::size_t i) const { return windows.given() ? (*windows)[i] : 1; }
+
+  [[nodiscard]] bool is_a_wait(std::size_t i) const {
+    return causes.at(static_cast<std::size_t>(codes_[i]) - 1).is_a_wait;
+  }
 
   void begin(std::size_t culprit, double height) {
     for (double& age : now_.ages) age += now_.since_alarm;

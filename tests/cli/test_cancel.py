@@ -13,6 +13,7 @@ from ..support.program import (
     VIRTUAL_MIC,
     columns,
     foreflow,
+    graph,
     read_wav,
     refusal,
     summary,

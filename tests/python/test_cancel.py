@@ -215,3 +215,14 @@ def test_meter_reads_what_is_left_of_the_echo_whether_or_not_the_talker_is_kept(
 def test_meter_says_when_it_cannot_tell(reference, microphone):
     figures = metered(reference, microphone, 0.01 * microphone)
     assert figures == {"echo_delay": None, "echo_reduction_db": None, "scored": 0}
+
+
+def test_dated_series_are_matched_by_time_and_keep_their_index():
+    pd = pytest.importorskip("pandas")
+    times = pd.date_range("2024", periods=4000, freq="s")
+    cause = pd.Series(np.random.default_rng(1).normal(size=4000), times)
+    sensor = 2 * cause.iloc[100:].drop(times[500:520])
+    cleaned = foreflow.cancel(sensor, cause.iloc[::-1], order=8)
+    assert cleaned.index.equals(sensor.index) and cleaned.iloc[-500:].std() < 0.01
+    with pytest.raises(foreflow.Refusal, match="no times in common"):
+        foreflow.cancel(sensor, cause.iloc[:50])

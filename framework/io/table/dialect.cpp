@@ -74,6 +74,11 @@ char guess_separator(std::span<const Record> lines, Decimal decimal, const std::
       best = separator;
     }
   }
+  // A header may have no rows yet.
+  for (const char separator : {'\t', '|', ','}) {
+    if (most == 0 && lines.size() == 1 && !splits(lines, best) && splits(lines, separator))
+      return separator;
+  }
   const bool whole_lines_are_numbers = std::ranges::all_of(rows, [](const Record& row) {
     return is_numeric(trimmed(row.text)) || is_missing_mark(trimmed(row.text));
   });

@@ -120,7 +120,9 @@ double fit(Grid& grid, Instants instants) {
   // Times with too few decimals take a double step now and then, with no row absent.
   const bool rounded =
       grid.step < 1 && single < 0.95 && steps.size() > 20 && std::ranges::max(steps) < 2.5;
-  grid.even = whole + back >= 0.9 && back <= 0.2 && single >= 0.3 && !rounded &&
+  // Rows that come in pairs, far apart, are nearly all gaps.
+  const bool sparse = steps.size() > 20 && count(steps, [](double s) { return s > 40; }) > 0.3;
+  grid.even = whole + back >= 0.9 && back <= 0.2 && single >= 0.3 && !rounded && !sparse &&
               (grid.days_off.none() || grid.months > 0);
   // 2010-11 and 2011-12 are 13 months apart, but they are fiscal years.
   grid.coarse = back > 0.5 || grid.months == 13;
