@@ -110,7 +110,7 @@ class Seasons final : public SeriesNode<Seasons> {
 
   /// A cycle whose size varies, as sunshine does, can show its harmonics more clearly than itself.
   [[nodiscard]] std::size_t whole(std::size_t part) const {
-    const std::size_t most = std::min<std::size_t>({6 * part, longest, past_.size() / 4});
+    const auto most = std::min<std::size_t>({6 * part, longest, past_.size() / 4});
     for (std::size_t frames = 2 * part; part > 1 && frames <= most; frames += part) {
       if (search_->outweighs(frames, part)) return frames;
     }

@@ -37,4 +37,9 @@ double KeptGrid::steps(const Grid& grid, const Instant& last, const Instant& row
   return step;
 }
 
+double KeptGrid::lateness(const Grid& grid) const {
+  const double time = in_step_ ? 0 : offset_ * grid.step;
+  return grid.kind != Instant::Kind::number && grid.step >= 1 ? std::round(time) : time;
+}
+
 }  // namespace foreflow::table

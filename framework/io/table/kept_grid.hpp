@@ -18,8 +18,8 @@ class KeptGrid {
 
   /// How many steps on from the `last` row that was kept this one is, or 0 if it is to be left out.
   double steps(const Grid& grid, const Instant& last, const Instant& row, const Next& next);
-  /// By how many steps the last row that was kept is past its own, if it broke the pace.
-  [[nodiscard]] double lateness() const { return in_step_ ? 0 : offset_; }
+  /// How far the last row that was kept is past its step, if it broke the pace.
+  [[nodiscard]] double lateness(const Grid& grid) const;
 
  private:
   std::optional<Instant> anchor_;  ///< until the first step

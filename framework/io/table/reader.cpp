@@ -10,9 +10,6 @@ using Line = Layout::Line;
 
 namespace {
 
-constexpr std::string_view or_ignore =
-    "to pair the rows by their places, set 'time' to ignore (--time ignore)";
-
 /// Whether `some` of the stamps are clearly more regular than `all` are.
 bool keep_better_time(std::span<const std::string> some, std::span<const std::string> all,
                       YearPart after_year) {
@@ -101,45 +98,6 @@ void Reader::ignore_time() {
   reversed_ ? reverse() : survey(look_ahead());
 }
 
-std::optional<Instant> Reader::start() const {
-  const std::optional<Grid>& grid = moment().grid;
-  if (!options_.follow_time || !grid || !grid->even || grid->kind != Instant::Kind::date)
-    return std::nullopt;
-  return read_stamp(first_stamp_, grid->notation);
-}
-
-void Reader::compare_with(const Reader& other) {
-  const auto mine = start();
-  const auto theirs = other.start();
-  if (!mine || !theirs) return;
-  const double step = moment().grid.value().step;
-  if (std::abs(mine->value - theirs->value) < step / 2 &&
-      std::abs(other.moment().grid.value().step - step) < 0.1 * step)
-    return;
-  alignment_ = fmt::format(
-      "{}: its times are not those of '{}', but the rows are paired by their places; to pair them "
-      "by time, name that table's node in 'time_from'",
-      file(), other.file());
-}
-
-void Reader::align_with(const Reader& other) {
-  const auto mine = start();
-  const auto theirs = other.start();
-  if (!mine || !theirs) return;
-  const Grid& grid = moment().grid.value();
-  const double its_step = other.moment().grid.value().step;
-  if (std::abs(grid.step - its_step) > 0.1 * its_step)
-    refuse({file()}, "its rows are {} s apart, and those of '{}' {} s; {}", grid.step, other.file(),
-           its_step, or_ignore);
-  const double late = std::round(grid.steps(*theirs, *mine));
-  // After a bookmark, each table has made up for the time since by itself.
-  if (late == 0 || moment().instant) return;
-  (late > 0 ? gaps_ : early_) = static_cast<std::size_t>(std::abs(late));
-  alignment_ =
-      fmt::format("{}: it starts {} rows {} '{}', and was matched to its times; {}", file(),
-                  std::abs(late), late > 0 ? "after" : "before", other.file(), or_ignore);
-}
-
 bool Reader::fetch(bool wait) {
   while (ahead_.empty()) {
     if (!records_.next(record_, wait)) return false;
@@ -169,8 +127,7 @@ std::optional<std::size_t> Reader::read(std::span<double> samples, Labels* label
   }
   if (count > 0) return count;
   if (!records_.ended()) return std::nullopt;
-  if (early_ > 0)
-    refuse({file()}, "it ends before the table that it is matched to begins; {}", or_ignore);
+  if (early_ > 0) refuse_early_end();
   if (unwanted_.count > 0 && first_row_.line == 0) {
     refuse({file()}, "no row has {}; the first has {}", list_of(options_.conditions),
            unwanted_.example);

@@ -53,6 +53,7 @@ class Reader {
   std::string next_stamp();
   /// Of the first row, if the rows have evenly spaced dates.
   [[nodiscard]] std::optional<Instant> start() const;
+  [[noreturn]] void refuse_early_end() const;
   [[noreturn]] void refuse_odd_row(Layout::Line line) const;
   /// The next gap, or else `frame_`.
   void deliver(double* frame, Labels* labels);

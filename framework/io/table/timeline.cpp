@@ -70,8 +70,9 @@ void Timeline::resume(std::span<const std::string> first, const LastRows& earlie
 
 std::string Timeline::bookmark() const {
   LastRows rows = last_rows_;
-  rows.step = keeps_grid() ? now_.grid.value().step : 0;
-  rows.months = keeps_grid() ? now_.grid.value().months : 0;
+  const Grid kept = now_.grid && keeps_grid() ? *now_.grid : Grid{};
+  rows.step = kept.step;
+  rows.months = kept.months;
   return rows.text();
 }
 
@@ -121,9 +122,7 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line,
       surplus_.add(line, stamp);
       return {.surplus = true};
     }
-    now_.lateness = kept_->lateness() * grid.step;
-    if (grid.kind != Instant::Kind::number && grid.step >= 1)
-      now_.lateness = std::round(now_.lateness);
+    now_.lateness = kept_->lateness(grid);
   }
   now_.instant = instant;
   last_rows_.stamps.push_back(last_stamp_ = stamp);
@@ -152,7 +151,8 @@ void Timeline::survey(const std::string& stamp, int line) {
   std::optional<Grid> grid = Grid::of(recent_, after_year_);
   if (rows_ > sample_size) recent_.clear();
   if (!grid) return;
-  if (rows_ > sample_size && grid->even && differ_in_pace(now_.grid->step, grid->step)) {
+  if (rows_ > sample_size && now_.grid && grid->even &&
+      differ_in_pace(now_.grid->step, grid->step)) {
     repaced_.add(line, stamp);
     now_.repaced = read_stamp(stamp, grid->notation);
   }
