@@ -27,7 +27,7 @@ Value reference_source(const Arguments& arguments) {
 }
 
 void cancel(const Arguments& arguments) {
-  const Value microphone = jobs::source_for(own.microphone, arguments.input);
+  Value microphone = jobs::source_for(own.microphone, arguments.input);
   if (own.microphone == own.reference && !arguments.input.columns.empty() &&
       own.reference_columns.empty()) {
     refuse({own.reference}, "say which column is the reference, with --reference-column");
@@ -40,10 +40,15 @@ void cancel(const Arguments& arguments) {
            "--reference-channel");
   }
   Description graph;
-  graph.nodes.set("microphone", microphone);
-  Value& reference = graph.nodes.set("reference", reference_source(arguments));
-  if (microphone.find("type")->text == "csv_in" && reference.find("type")->text == "csv_in")
+  Value reference = reference_source(arguments);
+  if (microphone.find("type")->text == "csv_in" && reference.find("type")->text == "csv_in" &&
+      own.microphone != own.reference && arguments.input.time != "ignore") {
+    // A stray row in one must not put it out of step with the other.
+    for (Value* table : {&microphone, &reference}) table->set("time", "even");
     reference.set("time_from", "microphone");
+  }
+  graph.nodes.set("microphone", microphone);
+  graph.nodes.set("reference", reference);
 
   const bool selects = !own.reference_channel.empty();
   if (selects) {

@@ -25,6 +25,7 @@ void TimeAxis::take(std::shared_ptr<const table::Moment> moment) {
 
 void TimeAxis::extend(std::size_t frames) {
   if (!moment_ || moment_->stamps_ahead(1).front().empty()) return;
+  last_.value -= moment_->lateness;
   for (const std::size_t end = frame_ + frames; frame_ < end; ++frame_) step_on();
 }
 

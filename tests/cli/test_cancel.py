@@ -144,6 +144,13 @@ def sensor_log(name, values, seconds):
     return name
 
 
+def test_row_that_is_logged_twice_does_not_put_two_tables_out_of_step():
+    cause = np.random.default_rng(1).normal(size=3000)
+    sensor = sensor_log("sensor.csv", 2 * cause, sorted([*range(3000), 2900]))
+    done = foreflow("cancel", sensor, sensor_log("cause.csv", cause, range(3000)))
+    assert max(abs(float(line.split(b",")[1])) for line in done.stdout.splitlines()[-200:]) < 0.2
+
+
 @pytest.mark.parametrize("start", [0, 700])
 def test_two_tables_are_matched_by_their_times(start):
     cause = np.random.default_rng(1).normal(size=6000)

@@ -222,3 +222,43 @@ def test_dates_that_could_be_either_way_round_draw_a_warning():
     assert "two ways" in foreflow("predict", "in.csv", "--ahead", 1).stderr
     write([1700000000000 + 60000 * n for n in range(24)], header="Time")
     assert "warning" not in foreflow("predict", "in.csv", "--ahead", 1).stderr
+
+
+def stamped(seconds, name="in.csv", unit="us", start=0):
+    times = np.datetime64("2024-01-02") + np.round(np.asarray(seconds) * 1e6).astype("m8[us]")
+    rows = [f"{t},{start + i}\n" for i, t in enumerate(times.astype(f"M8[{unit}]"))]
+    Path(name).write_text("time,x\n" + "".join(rows))
+    return name
+
+
+N = np.arange(400)
+
+
+@pytest.mark.parametrize(
+    "seconds, unit",
+    [(N // 8 * 8e-3 + N % 8 * 1e-5, "us"), (N / 960, "ms")],
+    ids=["packets", "960 Hz"],
+)
+def test_stamps_that_are_only_inexact_invent_no_rows(seconds, unit):
+    assert summary("predict", stamped(seconds, unit=unit))["frames"] == 400
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lost_rows_are_seen_at_a_quick_pace(seed):
+    kept = (np.random.default_rng(seed).random(400) > 0.06) | (N % 399 == 0)
+    assert summary("predict", stamped(N[kept] * 0.02, unit="ms"))["frames"] == 400
+
+
+def test_other_values_at_the_same_times_are_no_overlap_with_a_state():
+    foreflow("predict", stamped(3600 * N[:40]), "--save-state", "state")
+    later = "--load-state", "state"
+    assert summary("predict", stamped(3600 * N[36:46], start=36), *later)["frames"] == 6
+    assert summary("predict", stamped(3600 * N[36:46], start=500), *later)["frames"] == 10
+
+
+def test_gap_among_quarters_does_not_swap_days_and_months():
+    quarters = [q for q in range(40) if not 14 <= q < 18]
+    rows = [f"01.{q % 4 * 3 + 1:02}.{2015 + q // 4},{q}\n" for q in quarters]
+    Path("in.csv").write_text("date,x\n" + "".join(rows))
+    result = summary("predict", "in.csv")
+    assert result["frames"] == 40 and len(result["warnings"]) == 1

@@ -94,6 +94,19 @@ std::vector<double> without_events(const std::vector<double>& steps) {
   return joined;
 }
 
+/// Times with too few decimals take a double step at even intervals, with no row absent.
+bool is_rounded(const std::vector<double>& steps) {
+  std::vector<std::size_t> intervals;
+  for (std::size_t i = 0, last = SIZE_MAX; i < steps.size(); ++i) {
+    if (steps[i] > 2.5) return false;
+    if (steps[i] < 1.5) continue;
+    if (last != SIZE_MAX) intervals.push_back(i - last);
+    last = i;
+  }
+  return intervals.size() >= 2 && steps.size() > 20 &&
+         std::ranges::max(intervals) <= std::ranges::min(intervals) + 1;
+}
+
 /// Returns how well the grid fits, from 0 to 2.
 double fit(Grid& grid, Instants instants) {
   const auto distance = [](const Instant& a, const Instant& b) { return b.value - a.value; };
@@ -117,15 +130,21 @@ double fit(Grid& grid, Instants instants) {
   const double back = count(steps, [](double s) { return s <= 0; });
   const double single = count(steps, [&](double s) { return grid.is_whole(s) && s < 1.5; });
   grid.single = single * share(std::ssize(steps), distances.size());
-  // Times with too few decimals take a double step now and then, with no row absent.
-  const bool rounded =
-      grid.step < 1 && single < 0.95 && steps.size() > 20 && std::ranges::max(steps) < 2.5;
-  // Rows that come in pairs, far apart, are nearly all gaps.
-  const bool sparse = steps.size() > 20 && count(steps, [](double s) { return s > 40; }) > 0.3;
+  const double mean =
+      std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
+  const bool rounded = grid.step < 1 && is_rounded(steps);
+  // Rows that come in packets are stamped close together, with none absent in between.
+  const auto share_over = [&](double most) {
+    return count(steps, [most](double s) { return s > most; });
+  };
+  const bool sparse = steps.size() > 20 && (share_over(40) > 0.3 ||
+                                            (grid.step < 1 && share_over(8) > 0.025 && mean > 2));
   grid.even = whole + back >= 0.9 && back <= 0.2 && single >= 0.3 && !rounded && !sparse &&
               (grid.days_off.none() || grid.months > 0);
   // 2010-11 and 2011-12 are 13 months apart, but they are fiscal years.
   grid.coarse = back > 0.5 || grid.months == 13;
+  const bool has_usual_step = single >= 0.5 || grid.days_off.any() || grid.months > 0;
+  if (!grid.even && back == 0 && (rounded || sparse || !has_usual_step)) grid.step *= mean;
   return whole + grid.single;
 }
 

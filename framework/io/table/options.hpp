@@ -11,7 +11,7 @@ struct Options {
   std::vector<std::string> conditions{};  ///< COLUMN=VALUE, which a row must meet
   std::vector<std::string> missing{};     ///< as for `Values`
   bool follow_time = true;
-  std::string bookmark{};  ///< as for `Timeline`
+  std::string bookmark{};  ///< the text of the `LastRows` of an earlier table
   bool skip_odd_rows = false;
   std::size_t least_rows = 1;  ///< to wait for, on a pipe, before judging
   Location where{};            ///< the place that says all this

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/base/hash.hpp"
 #include "framework/io/table/several_series.hpp"
 
 namespace foreflow::table {
@@ -56,6 +57,10 @@ std::vector<Record> Reader::look_ahead() {
 
 void Reader::survey(std::span<const Record> rows) {
   if (options_.follow_time) refuse_interleaved(layout_, rows, file());
+  const LastRows earlier = LastRows::from_text(options_.follow_time ? options_.bookmark : "");
+  last_rows_ = earlier;
+  overlap_ = count_overlap(rows, earlier);
+  rows = rows.subspan(overlap_);
   std::vector<std::string> stamps;
   std::vector<std::string> valued;
   std::vector<std::vector<std::string>> cells(width());
@@ -69,12 +74,21 @@ void Reader::survey(std::span<const Record> rows) {
   const YearPart after_year = year_part(layout_.columns, layout_.stamps);
   only_values_ = options_.follow_time && keep_better_time(valued, stamps, after_year);
   if (only_values_) stamps = valued;
-  timeline_ = Timeline(stamps, after_year, options_.follow_time ? options_.bookmark : "");
+  timeline_ = Timeline(stamps, after_year, earlier);
   first_stamp_ = stamps.empty() ? "" : stamps.front();
   values_.clear();
   for (std::size_t c = 0; c < width(); ++c)
     values_.emplace_back(layout_.columns[layout_.chosen[c]], file(), layout_.dialect,
                          options_.missing, cells[c]);
+}
+
+std::size_t Reader::count_overlap(std::span<const Record> rows, const LastRows& earlier) {
+  const std::vector<std::string> stamps(earlier.stamps.begin(), earlier.stamps.end());
+  const auto grid = Grid::of(stamps, year_part(layout_.columns, layout_.stamps));
+  if (!grid || grid->kind != Instant::Kind::date || grid->coarse) return 0;
+  std::vector<std::string> texts;
+  for (const Record& row : rows) texts.emplace_back(trimmed(row.text));
+  return earlier.overlap(texts);
 }
 
 void Reader::reverse() {
@@ -189,6 +203,12 @@ bool Reader::is_undated_sum() {
 
 bool Reader::follow_time() {
   layout_.stamp(stamp_);
+  if (overlap_ > 0) {
+    --overlap_;
+    overlapping_.add(record_.line, stamp_);
+    return false;
+  }
+  last_rows_.hashes.push_back(hash_of(trimmed(record_.text)));
   if (only_values_ && !layout_.has_value()) {
     valueless_.add(record_.line, stamp_);
     return false;
@@ -252,7 +272,9 @@ void Reader::deliver(double* frame, Labels* labels) {
 
 std::string Reader::bookmark() const {
   if (first_row_.line == 0) return options_.bookmark;
-  return options_.follow_time ? timeline_.bookmark() : "";
+  LastRows rows = timeline_.last_rows();
+  rows.hashes = last_rows_.hashes;
+  return options_.follow_time ? rows.text() : "";
 }
 
 Cadence Reader::cadence() const {
@@ -275,6 +297,8 @@ std::vector<std::string> Reader::warnings() const {
                       "they are only spacing");
   skipped_.report(warnings, file(), "{} is not a row of the table, and gave no value");
   commented_.report(warnings, file(), "{} looks like a row, but was left out as a comment");
+  overlapping_.report(warnings, file(),
+                      "the row at {} is in the saved state already, and was left out");
   valueless_.report(
       warnings, file(),
       "the row at {} has no value and does not keep the pace of those that have, and was left out");

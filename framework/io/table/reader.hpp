@@ -41,6 +41,8 @@ class Reader {
  private:
   std::vector<Record> look_ahead();
   void survey(std::span<const Record> rows);
+  /// Only dates that tell the rows apart can show that.
+  std::size_t count_overlap(std::span<const Record> rows, const LastRows& earlier);
   void reverse();
   /// Into `record_`.
   bool fetch(bool wait);
@@ -71,6 +73,9 @@ class Reader {
   bool only_values_ =
       false;  ///< Rows with no value are of other sensors or events, with times of their own.
 
+  LastRows last_rows_;       ///< for its hashes
+  std::size_t overlap_ = 0;  ///< rows to come that the earlier table had too
+
   Record record_;
   Record first_row_;
   Record previous_row_;
@@ -88,6 +93,7 @@ class Reader {
   Tally commented_;
   Tally unwanted_;
   Tally valueless_;
+  Tally overlapping_;
 };
 
 }  // namespace foreflow::table

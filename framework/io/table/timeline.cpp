@@ -31,22 +31,12 @@ std::vector<std::string> Moment::stamps_ahead(std::size_t count) const {
   return stamps;
 }
 
-Timeline::Timeline(std::span<const std::string> first, YearPart after_year,
-                   std::string_view bookmark)
+Timeline::Timeline(std::span<const std::string> first, YearPart after_year, const LastRows& earlier)
     : now_{.grid = Grid::of(first, after_year)}, after_year_(after_year), surveyed_(first.size()) {
-  if (const LastRows earlier = LastRows::from_text(bookmark); !earlier.stamps.empty())
-    resume(first, earlier);
+  if (!earlier.stamps.empty()) resume(first, earlier);
 }
 
 void Timeline::resume(std::span<const std::string> first, const LastRows& earlier) {
-  // A short table that starts just as the earlier one did is that table again.
-  const auto known = first.empty()
-                         ? earlier.stamps.end()
-                         : std::find(earlier.stamps.begin() + (earlier.stamps.full() ? 0 : 1),
-                                     earlier.stamps.end(), first.front());
-  const auto overlap =
-      std::mismatch(known, earlier.stamps.end(), first.begin(), first.end()).second - first.begin();
-  first = first.subspan(overlap);
   std::vector<std::string> both(earlier.stamps.begin(), earlier.stamps.end());
   both.insert(both.end(), first.begin(), first.end());
   const bool too_few = first.size() < LastRows::most;
@@ -63,17 +53,15 @@ void Timeline::resume(std::span<const std::string> first, const LastRows& earlie
   now_.instant = last;
   now_.model = last_stamp_ = earlier.stamps.back();
   last_rows_ = earlier;
-  overlap_ = overlap;
-  surveyed_ -= overlap;
   if (too_few) recent_.assign(earlier.stamps.begin(), earlier.stamps.end());
 }
 
-std::string Timeline::bookmark() const {
+LastRows Timeline::last_rows() const {
   LastRows rows = last_rows_;
   const Grid kept = now_.grid && keeps_grid() ? *now_.grid : Grid{};
   rows.step = kept.step;
   rows.months = kept.months;
-  return rows.text();
+  return rows;
 }
 
 void Timeline::keep_grid(const Moment& end) {
@@ -98,11 +86,6 @@ void Timeline::keep_grid(const Moment& end) {
 
 Timeline::Step Timeline::advance(const std::string& stamp, int line,
                                  const std::function<std::string()>& next_stamp) {
-  if (overlap_ > 0) {
-    --overlap_;
-    overlapping_.add(line, stamp);
-    return {.surplus = true};
-  }
   now_.stamp = stamp;
   survey(stamp, line);
   const std::optional<Instant> instant = read(stamp);
@@ -115,7 +98,7 @@ Timeline::Step Timeline::advance(const std::string& stamp, int line,
   const Grid& grid = *now_.grid;
   const std::optional<Instant> last = now_.instant;
   double steps = last && grid.step > 0 ? grid.steps(*last, *instant) : 0;
-  if (last && steps > 0 && kept_ && keeps_grid()) {
+  if (last && steps >= 0 && kept_ && keeps_grid()) {
     steps = kept_->steps(grid, *last, *instant,
                          [&] { return read_stamp(next_stamp(), grid.notation); });
     if (steps == 0) {
@@ -168,7 +151,8 @@ std::optional<Instant> Timeline::read(const std::string& stamp) {
   if (!now_.instant || grid.step == 0 || grid.notation.kind < Notation::Kind::month_first)
     return instant;
   const double steps = instant ? std::abs(grid.steps(*now_.instant, *instant)) : HUGE_VAL;
-  if (steps < 1.5 && !grid.ambiguous) return instant;
+  if ((steps < 1.5 || (instant && grid.months > 0 && grid.months < 12)) && !grid.ambiguous)
+    return instant;
 
   Notation other = grid.notation;
   other.kind = other.kind == Notation::Kind::day_first ? Notation::Kind::month_first
@@ -211,8 +195,6 @@ void Timeline::report(std::vector<std::string>& warnings, const std::string& fil
                   "the rows have changed their pace, and from {} on each is one step again");
   surplus_.report(warnings, file,
                   "the row at {} is not the nearest to an even step of time, and was left out");
-  overlapping_.report(warnings, file,
-                      "the row at {} is in the saved state already, and was left out");
   if (!replayed_.empty()) {
     warnings.push_back(fmt::format(
         "{}: it starts before {}, where the saved state ends, and counts as following at once",

@@ -39,15 +39,15 @@ class Timeline {
 
   Timeline() = default;
   /// `first` are stamps that will come again. With few of them, it goes on learning from the rest.
-  /// `bookmark` is that of an earlier table, which this one continues if its times are later.
-  Timeline(std::span<const std::string> first, YearPart after_year, std::string_view bookmark = {});
+  /// It continues an `earlier` table if its times are later.
+  Timeline(std::span<const std::string> first, YearPart after_year, const LastRows& earlier = {});
 
   /// From now on each frame is one step of one even grid, whatever the pace of the rows. That is
   /// the grid of the table that this one continues, or of its `end`, or else the present one.
   void keep_grid(const Moment& end = {});
   /// `next_stamp` gives that of the following row, or an empty one if it has not come.
   Step advance(const std::string& stamp, int line, const std::function<std::string()>& next_stamp);
-  [[nodiscard]] std::string bookmark() const;
+  [[nodiscard]] LastRows last_rows() const;
 
   [[nodiscard]] const Moment& moment() const { return now_; }
   void report(std::vector<std::string>& warnings, const std::string& file) const;
@@ -69,15 +69,13 @@ class Timeline {
   std::size_t rows_ = 0;
   std::optional<KeptGrid> kept_;
   LastRows last_rows_;
-  std::size_t overlap_ = 0;  ///< rows to come that the earlier table had too
-  std::string replayed_;     ///< the last stamp of an earlier table that this one does not continue
+  std::string replayed_;  ///< the last stamp of an earlier table that this one does not continue
 
   Tally absent_;
   Tally shortened_;
   Tally uneven_;
   Tally repaced_;
   Tally surplus_;
-  Tally overlapping_;
   Tally repeated_;
   Tally unread_;
 };
