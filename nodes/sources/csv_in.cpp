@@ -7,6 +7,11 @@ namespace {
 
 class CsvIn final : public Source {
  public:
+  /// The labels outlast a source that a reload has removed.
+  ~CsvIn() override {
+    if (labels_ && labels_->reader == reader_.get()) labels_->reader = nullptr;
+  }
+
   void configure() override {
     Environment& environment = *context.environment;
     reader_ = open();
@@ -32,8 +37,9 @@ class CsvIn final : public Source {
     const auto& all = context.environment->shared<table::Tables>("")->labels;
     if (std::ranges::any_of(all, [](const auto& labels) { return labels->stamp_header.empty(); }))
       reader_->ignore_time();
-    const table::Reader& other = *table::Labels::of(time_from, *context.environment)->reader;
-    time_from.given() ? reader_->align_with(other) : reader_->compare_with(other);
+    const table::Reader* other = table::Labels::of(time_from, *context.environment)->reader;
+    if (!other) return;
+    time_from.given() ? reader_->align_with(*other) : reader_->compare_with(*other);
   }
 
   std::optional<std::size_t> read(std::span<double> samples) override {
