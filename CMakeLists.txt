@@ -1,14 +1,13 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 file(STRINGS framework/base/version.hpp version_line REGEX "version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(foreflow VERSION ${version} LANGUAGES CXX
+project(foreflow VERSION ${version} LANGUAGES CXX SPDX_LICENSE MIT
         DESCRIPTION "Dataflow framework for streaming adaptive prediction")
 
 option(FOREFLOW_PROGRAM "Build the foreflow program" ${PROJECT_IS_TOP_LEVEL})
 option(FOREFLOW_PYTHON "Build the Python module" OFF)
 option(FOREFLOW_DEVELOPER "Build the tests and benchmarks" OFF)
-option(FOREFLOW_WERROR "Treat warnings as errors" OFF)
 option(FOREFLOW_FUZZ "Build the libFuzzer targets (clang only)" OFF)
 set(FOREFLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
@@ -17,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Embed.cmake)
@@ -33,17 +33,16 @@ foreach(part core full)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_link_libraries(foreflow_${part}
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
-  target_precompile_headers(foreflow_${part} PRIVATE ${common_headers})
   foreflow_unite(foreflow_${part})
 endforeach()
 
 add_library(foreflow::core ALIAS foreflow_core)
-target_compile_features(foreflow_core PUBLIC cxx_std_20)
+target_compile_features(foreflow_core PUBLIC cxx_std_23)
 target_include_directories(foreflow_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/foreflow>)
-target_link_libraries(foreflow_core PUBLIC fmt::fmt PRIVATE date::date hwy::hwy ${YAML_CPP} ${LIBCSV})
+target_link_libraries(foreflow_core PUBLIC fmt::fmt PRIVATE hwy::hwy ${YAML_CPP} ${LIBCSV})
 target_compile_definitions(foreflow_core PRIVATE ${highway_targets})
 
 set_target_properties(foreflow_full PROPERTIES OUTPUT_NAME foreflow)
@@ -58,9 +57,11 @@ target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflo
 file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.cpp nodes/*/*_model.cpp
   nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp
   framework/lossless/reference.cpp nodes/echo/*.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}")
 
-# GCC 16 sees uninitialised memory in Eigen's eigensolver.
+# GCC sees uninitialised memory in Eigen's eigensolver, and an overflow in Boost's queue.
+set_property(SOURCE framework/io/device/sound_stream.cpp APPEND PROPERTY COMPILE_OPTIONS
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 set_property(SOURCE apps/jobs/train/soap.cpp APPEND PROPERTY COMPILE_OPTIONS
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 

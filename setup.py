@@ -14,7 +14,7 @@ SOURCE = Path(__file__).resolve().parent
 class CMakeBuild(build_ext):  # type: ignore[misc]
     def build_extension(self, extension: setuptools.Extension) -> None:
         package = Path(self.get_ext_fullpath(extension.name)).resolve().parent
-        build = str(SOURCE / "build/wheel")
+        build = str(SOURCE / "build-wheel")  # as deep as `build`, so that ccache serves both
         cores = str(len(os.sched_getaffinity(0)))
         for arguments in (
             [

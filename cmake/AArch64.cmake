@@ -1,8 +1,9 @@
-# The toolchain of `./dev test-arm`. It expects scripts/arm_sysroot.sh to have filled build/sysroot.
+# The toolchain of `./dev test-arm`. It expects the compiler in build/cross, and the libraries in build/sysroot.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
-get_filename_component(CMAKE_SYSROOT ${CMAKE_CURRENT_LIST_DIR}/../build/sysroot ABSOLUTE)
+cmake_path(SET builds NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../build)
+set(CMAKE_CXX_COMPILER ${builds}/cross/bin/aarch64-conda-linux-gnu-g++)
+set(CMAKE_SYSROOT ${builds}/sysroot)
 foreach(kind INCLUDE LIBRARY PACKAGE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
 endforeach()

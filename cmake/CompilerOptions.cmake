@@ -1,5 +1,3 @@
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -14,7 +12,7 @@ else()
   set(neon HWY_NEON)
 endif()
 set(highway_targets "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|${neon}|HWY_SCALAR)" HWY_BROKEN_EMU128=1)
-# Boost 1.74's coroutine support does not compile as C++20.
+# Boost 1.74's coroutine support does not compile as C++20 or later.
 add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADERS)
 
 # Optimised even inside a project that chose no build type. Only the nodes gain from more.
@@ -25,22 +23,11 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
-# GCC 12 sees overlaps in plain string concatenation, and warns of fences under its own sanitizer.
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-tsan>")
-if(FOREFLOW_WERROR)
-  add_compile_options(-Werror)
-endif()
 
 if(FOREFLOW_SANITIZE)
   add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  # Instrumented, GCC 12's own <regex> raises this warning.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   # Otherwise the heavily inlined kernels take minutes each to compile.
   set(hot_options -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope
                   $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
 endif()
-
-# Parsing these would otherwise be half of the build.
-set(common_headers <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory>
-                   <mutex> <optional> <set> <span> <string> <vector> <fmt/format.h>)

@@ -1,7 +1,6 @@
 # Everything comes from the system; `./dev build` installs it on Debian.
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 REQUIRED)
-find_package(date 3 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0 REQUIRED)

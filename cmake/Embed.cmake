@@ -3,7 +3,7 @@
 function(foreflow_embed target name)
   set(pairs "")
   foreach(path IN LISTS ARGN)
-    get_filename_component(file_name "${path}" NAME)
+    cmake_path(GET path FILENAME file_name)
     file(SIZE "${path}" size)
     file(READ "${path}" content HEX)
     string(REGEX REPLACE ".." "\\\\x\\0" content "${content}")

@@ -12,8 +12,6 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug
   -o Dir::Cache="$root/apt")
 "${apt[@]}" update
 "${apt[@]}" install --yes --download-only --no-install-recommends "$@"
-# The cross compiler has headers of its own for the C library, and two versions do not mix.
-rm -f "$root"/apt/archives/libc6-dev_*
 for package in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
 find "$root" -type l -lname '/*' -print0 | while IFS= read -rd '' link; do
   ln -sfnr "$root$(readlink "$link")" "$link"

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian 12 packages that ./dev installs, by purpose.
+# The Debian 12 packages that ./dev installs, by purpose. GCC 16 and CMake 4.4 must be there already.
 
 build_packages=(
-  g++ cmake ninja-build ccache pkg-config
+  ninja-build ccache pkg-config
   libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev libjs-dygraphs
-  libhowardhinnant-date-dev node-dagre-layout
+  node-dagre-layout
   libsndfile1-dev libsoxr-dev libyaml-cpp-dev nlohmann-json3-dev portaudio19-dev
   libflac-dev libmpg123-dev libogg-dev libopus-dev libsamplerate0-dev libvorbis-dev
 )
@@ -15,15 +15,14 @@ test_packages=(
   flac lame mpg123 opus-tools vorbis-tools qemu-user
 )
 install_packages=(git file dpkg-dev python3-pip python3-setuptools python3-venv python3-wheel)
-lint_packages=(git clang-19 clang-format-19 clang-tidy-19 black flake8 mypy shellcheck)
-arm_packages=(g++-aarch64-linux-gnu qemu-user)
+lint_packages=(git clang-22 clang-format-22 clang-tidy-22 black flake8 mypy shellcheck)
 bench_packages=(libliquid-dev libspeexdsp-dev)
-fuzz_packages=(clang-19 libclang-rt-19-dev)
+fuzz_packages=(clang-22 libclang-rt-22-dev)
 
 # Their latest releases, from conda-forge.
 conda_packages=(
-  gxx sysroot_linux-64 pkg-config libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
-  libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio howardhinnant_date
+  libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
+  libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio
 )
 
 need() {

@@ -7,5 +7,5 @@ if grep -q 'Registration<' "$@"; then # every node's file has a variable of this
   flags+=(-includeboost/config.hpp '-Dregistration=BOOST_JOIN(registration,__COUNTER__)')
 fi
 for file in "${@:2}"; do flags+=("-include$PWD/$file"); done
-clang-tidy-19 -p build/lint --quiet --checks=-bugprone-suspicious-include "$1" \
+clang-tidy-22 -p build/lint --quiet --checks=-bugprone-suspicious-include "$1" \
   "${flags[@]/#/--extra-arg=}" 2>&1 | sed '/ generated\.$/d'

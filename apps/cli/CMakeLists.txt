@@ -3,7 +3,6 @@ find_package(CLI11 2 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(foreflow_program ${sources})
 target_link_libraries(foreflow_program PRIVATE foreflow foreflow_web CLI11::CLI11)
-target_precompile_headers(foreflow_program PRIVATE ${common_headers})
 foreflow_unite(foreflow_program)
 set_target_properties(foreflow_program PROPERTIES
   OUTPUT_NAME foreflow INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

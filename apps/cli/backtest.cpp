@@ -75,7 +75,7 @@ void backtest(const Arguments& arguments) {
                            plot_bytes > 0 ? &time : nullptr);
     pages.serve();
     warn(series.warnings);
-    warnings.insert(warnings.end(), series.warnings.begin(), series.warnings.end());
+    warnings.append_range(series.warnings);
     StatusLines status;
     const jobs::Backtest test(
         series, field, arguments.forecast, arguments.skip,

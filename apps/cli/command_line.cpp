@@ -22,9 +22,9 @@ constexpr std::array headings{"Jobs", "Graphs", "Fitting", "Reference"};
 
 void refuse_unknown_command(std::span<char*> words) {
   if (words.size() < 2 || words[1][0] == '-') return;
-  std::vector<std::string> names;
-  std::ranges::transform(commands(), std::back_inserter(names), &Command::name);
-  if (std::ranges::find(names, words[1]) != names.end()) return;
+  const std::vector<std::string> names(std::from_range,
+                                       commands() | std::views::transform(&Command::name));
+  if (std::ranges::contains(names, words[1])) return;
   refuse({"foreflow"}, "there is no command {}; {}", quote(words[1]), suggest(words[1], names));
 }
 

@@ -74,8 +74,8 @@ class Comparison {
     for (const char* key : {"latency", "gauges"}) {
       if (entry.contains(key)) live_[key] = entry[key];
     }
-    warnings_.insert(warnings_.end(), summary.warnings.begin(), summary.warnings.end());
-    errors_.insert(errors_.end(), summary.errors.begin(), summary.errors.end());
+    warnings_.append_range(summary.warnings);
+    errors_.append_range(summary.errors);
     inputs_.push_back(std::move(entry));
     say(fmt::format("{}{}\n{}", all_.size() == 1 ? "" : "\n", title_of(input, summary, results),
                     ranking(results, summary.rate)));
@@ -133,7 +133,7 @@ void compare(const Arguments& arguments) {
   ending.attempt([&] {
     for (const std::string& input : arguments.inputs) {
       jobs::Contest contest(jobs::source_for(input, arguments.input), field, arguments.unscored());
-      std::ranges::move(result_files(arguments), std::back_inserter(contest.options.files));
+      contest.options.files.append_range(result_files(arguments));
       RunOptions options = run_options(arguments, contest.labels());
       options.timed = options.carry_on = true;
       Session session(contest.graph, contest.options, options);

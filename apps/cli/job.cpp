@@ -27,7 +27,7 @@ Snapshot state_after(const Session& session, const std::optional<Snapshot>& load
 
 void run_job(const Description& graph, LoadOptions options, const Arguments& arguments,
              const web::Labels& labels, const std::function<void(Session&)>& complete) {
-  std::ranges::move(result_files(arguments), std::back_inserter(options.files));
+  options.files.append_range(result_files(arguments));
   std::optional<Snapshot> state;
   if (!arguments.load_state.empty()) {
     state = Snapshot::from_file(arguments.load_state);

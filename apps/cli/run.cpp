@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/job.hpp"
@@ -15,8 +16,7 @@ Description graph_named(const Arguments& arguments) {
 LoadOptions settings_of(const Description& graph, const Arguments& arguments) {
   // A subgraph has no rate until it is used, so it is checked at a usual one.
   LoadOptions options{.rate = graph.is_subgraph() ? 16000.0 : 0};
-  std::ranges::transform(arguments.settings, std::back_inserter(options.overrides),
-                         Override::parse);
+  options.overrides.append_range(arguments.settings | std::views::transform(Override::parse));
   return options;
 }
 

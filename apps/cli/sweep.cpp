@@ -1,6 +1,7 @@
 #include "apps/jobs/sweep.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "apps/cli/command.hpp"
@@ -72,8 +73,8 @@ void report(const jobs::Bench& bench, const std::vector<jobs::Axis>& grid,
 
 void sweep(const Arguments& arguments) {
   check_files(all_files(arguments));
-  std::vector<jobs::Axis> grid;
-  std::ranges::transform(arguments.ranges, std::back_inserter(grid), jobs::parse_axis);
+  const std::vector grid(std::from_range,
+                         arguments.ranges | std::views::transform(jobs::parse_axis));
   std::vector<Trial> trials = jobs::sweep_trials(arguments.inputs, grid, arguments.unscored());
 
   std::ranges::for_each(arguments.inputs, jobs::require_stored);

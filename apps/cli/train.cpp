@@ -48,7 +48,7 @@ void train(const Arguments& arguments) {
   if (!Destination(path).is_file())
     refuse({"-o"}, "the weights are written many times, so name a file");
   for (const std::string& input : arguments.validation) {
-    if (std::ranges::count(arguments.inputs, input) > 0)
+    if (std::ranges::contains(arguments.inputs, input))
       refuse({"--validation"},
              "'{}' is among the inputs too, so it would not be held out; name it once", input);
   }
@@ -89,7 +89,7 @@ void train(const Arguments& arguments) {
   print(aligned({{"dB that the network adds", "before", "after"},
                  {"held out", fixed(scores.first), fixed(scores.best)}}) +
         fmt::format("\nHeld out: {}\nTo use them: --with {}{}{}{}weights={}{}\n", corpus.held_out(),
-                    arguments.graph, arguments.graph.find('=') == std::string::npos ? ':' : ',',
+                    arguments.graph, !arguments.graph.contains('=') ? ':' : ',',
                     training.node_name(), training.node_name().empty() ? "" : ".",
                     names_a_file(path) ? "" : "./", path));
 }

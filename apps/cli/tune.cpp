@@ -1,6 +1,7 @@
 #include "apps/jobs/tune.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/ending.hpp"
@@ -30,8 +31,7 @@ void tune(const Arguments& arguments) {
     bench.predictor = bench.forecast.applied_to(bench.predictor, rate);
   }
 
-  std::vector<jobs::Knob> knobs;
-  std::ranges::transform(arguments.ranges, std::back_inserter(knobs), jobs::Knob::parse);
+  std::vector knobs(std::from_range, arguments.ranges | std::views::transform(jobs::Knob::parse));
   if (knobs.empty()) knobs = jobs::usual_knobs(bench, arguments.inputs.front());
 
   StatusLines status;

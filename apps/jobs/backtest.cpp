@@ -150,7 +150,7 @@ std::vector<Result> mean_backtests(const std::vector<std::vector<Result>>& input
 std::vector<Predictor> backtest_field(const std::vector<std::string>& with) {
   std::vector<std::string> names = with.empty() ? std::vector<std::string>{"auto"} : with;
   for (const char* baseline : {"seasonal_naive", "naive"}) {
-    if (std::ranges::find(names, baseline) == names.end()) names.emplace_back(baseline);
+    if (!std::ranges::contains(names, baseline)) names.emplace_back(baseline);
   }
   return {names.begin(), names.end()};
 }

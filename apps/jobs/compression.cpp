@@ -15,7 +15,7 @@ std::optional<Description> graph_of(const std::string& name, const std::string& 
 }
 
 bool is_whole_model(const Description& graph) {
-  return std::ranges::count(graph.inputs, "reference_error", &Value::text) > 0;
+  return std::ranges::contains(graph.inputs, "reference_error", &Value::text);
 }
 
 }  // namespace

@@ -42,14 +42,10 @@ Contest::Contest(const std::optional<Value>& source, const std::vector<Predictor
   for (const Predictor& predictor : predictors) {
     predictor.require_one_step();
     std::string label = predictor.label();
-    const auto taken = [&] {
-      return std::ranges::find(entrants_, label, &Entrant::label) != entrants_.end();
-    };
+    const auto taken = [&] { return std::ranges::contains(entrants_, label, &Entrant::label); };
     for (int copy = 2; taken(); ++copy) label = fmt::format("{} ({})", predictor.label(), copy);
     std::string node = label.substr(0, 150);
-    std::ranges::replace_if(
-        node, [](char c) { return std::string_view("./$[").find(c) != std::string_view::npos; },
-        '_');
+    std::ranges::replace_if(node, [](char c) { return std::string_view("./$[").contains(c); }, '_');
     while (node.empty() || node == "input" || graph.nodes.find(node)) node += '_';
     entrants_.push_back({label, node});
     predictor.add_to(graph, options, node, "input");
@@ -87,7 +83,7 @@ std::map<std::string, std::string> Contest::labels() const {
 std::vector<Predictor> field_of(const std::vector<std::string>& with) {
   std::vector<std::string> names = with;
   if (names.empty()) names = {"auto", "prnn", "cern", "rls", "nlms", "lms"};
-  if (std::ranges::find(names, "previous") == names.end()) names.emplace_back("previous");
+  if (!std::ranges::contains(names, "previous")) names.emplace_back("previous");
   return {names.begin(), names.end()};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <ranges>
 
 #include "framework/base/descriptor.hpp"
 #include "framework/base/text.hpp"
@@ -97,8 +98,7 @@ Value source_for(const std::string& input, const InputOptions& options) {
   for (const auto& [key, texts] : {std::pair("column", &options.columns),
                                    {"where", &options.conditions},
                                    {"missing", &options.missing}}) {
-    std::vector<Value> list;
-    std::ranges::transform(*texts, std::back_inserter(list), as_typed);
+    const std::vector list(std::from_range, *texts | std::views::transform(as_typed));
     if (!list.empty()) source.set(key, Value::list(list));
   }
   return source;

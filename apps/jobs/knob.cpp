@@ -74,7 +74,7 @@ std::vector<Knob> usual_knobs(const Bench& bench, const std::string& file) {
     for (const Parameter* parameter : vertex.node->declared.parameters) {
       const std::string name = node + parameter->name();
       const auto knob = knob_about(name, *parameter);
-      if (knob && name.find('[') == std::string::npos && names.insert(name).second) {
+      if (knob && !name.contains('[') && names.insert(name).second) {
         knobs.push_back(*knob);
       }
     }

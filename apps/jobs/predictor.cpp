@@ -101,8 +101,8 @@ std::string find_graph(const std::string& path) {
 Predictor::Predictor(const std::string& text) {
   const std::size_t colon = text.rfind(':', text.find('='));
   std::error_code ignored;
-  const bool has_settings = colon != std::string::npos && text.find('=') != std::string::npos &&
-                            !fs::exists(text, ignored);
+  const bool has_settings =
+      colon != std::string::npos && text.contains('=') && !fs::exists(text, ignored);
   const std::string name = has_settings ? text.substr(0, colon) : text;
   if (names_a_file(name)) {
     *this = Predictor(Description::from_file(find_graph(name)), fs::path(name).stem());

@@ -79,7 +79,7 @@ std::vector<GridPoint> ranked_points(const std::vector<Trial>& trials, std::size
   std::vector<std::span<const Trial>> usable;
   for (std::size_t f = 0; f < files; ++f) {
     const auto on_file = std::span(trials).subspan(f * count, count);
-    if (std::ranges::count(on_file, "", &Trial::error) > 0) usable.push_back(on_file);
+    if (std::ranges::contains(on_file, "", &Trial::error)) usable.push_back(on_file);
   }
   std::vector<GridPoint> points;
   for (std::size_t p = 0; p < count; ++p) {

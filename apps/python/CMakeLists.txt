@@ -13,7 +13,7 @@ set_target_properties(_engine PROPERTIES
 file(MAKE_DIRECTORY ${package})
 file(GLOB modules CONFIGURE_DEPENDS foreflow/*.py foreflow/*.pyi)
 foreach(module IN LISTS modules)
-  get_filename_component(name ${module} NAME)
+  cmake_path(GET module FILENAME name)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
 

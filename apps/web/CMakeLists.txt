@@ -4,7 +4,6 @@ find_path(DAGRE dagre.min.js PATHS /usr/share/nodejs/dagre/dist REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(foreflow_web STATIC ${sources})
 target_link_libraries(foreflow_web PUBLIC foreflow Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
-target_precompile_headers(foreflow_web PRIVATE ${common_headers} <nlohmann/json.hpp>)
 foreflow_unite(foreflow_web)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*)

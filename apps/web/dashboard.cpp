@@ -1,5 +1,7 @@
 #include "apps/web/dashboard.hpp"
 
+#include <ranges>
+
 #include <boost/asio/post.hpp>
 
 #include "apps/web/control_message.hpp"
@@ -103,8 +105,7 @@ void Dashboard::on_tick() {
 
 void Dashboard::ask_for_run(const Shown& shown) {
   asked_at_ = Clock::now();
-  std::vector<std::string> inspected;
-  std::ranges::transform(polls_, std::back_inserter(inspected), &Poll::inspected);
+  const std::vector inspected(std::from_range, polls_ | std::views::transform(&Poll::inspected));
   shown.session->post([this, shown, inspected](Session& /*session*/) {
     const Clock::time_point began = Clock::now();
     for (const std::string& node : inspected) shown.recorder->probe(node);

@@ -18,8 +18,8 @@ std::string title_of(const Graph& graph) {
     std::string file = (*path)->canonical();
     if (file == "-") file = "standard input";
     // It was named from within a graph's folder, and the sources' lines have it in full.
-    if (file.find("/../") != std::string::npos) file = std::filesystem::path(file).filename();
-    if (std::ranges::count(files, file) == 0) files.push_back(file);
+    if (file.contains("/../")) file = std::filesystem::path(file).filename();
+    if (!std::ranges::contains(files, file)) files.push_back(file);
   }
   if (files.empty()) return graph.is_irreplaceable() ? "Live input" : "Generated signal";
   return fmt::to_string(fmt::join(files, ", "));

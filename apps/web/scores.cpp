@@ -45,7 +45,7 @@ std::set<std::string> walk_back(const Graph& graph, std::vector<Wire> wires,
     wires.pop_back();
     if (!seen.insert(v).second) continue;
     if (!graph.vertices[v].is_internal()) names.insert(graph.vertices[v].name());
-    std::ranges::copy(std::views::join(graph.vertices[v].wires), std::back_inserter(wires));
+    wires.append_range(std::views::join(graph.vertices[v].wires));
   }
   return names;
 }
@@ -69,7 +69,7 @@ std::set<std::string> makers_of(const Graph& graph, const Vertex& score, const S
 std::string label_of(const std::string& score, const std::string& scored, const Labels& labels) {
   if (labels.contains(scored)) return labels.at(scored);
   if (score == scored + " score") return scored;
-  return score.find(scored) != std::string::npos ? score : fmt::format("{} ({})", score, scored);
+  return score.contains(scored) ? score : fmt::format("{} ({})", score, scored);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 
 void require_keys(const Value& map, const std::vector<std::string>& known) {
   for (const Value& member : map.items) {
-    if (std::ranges::find(known, member.key) != known.end()) continue;
+    if (std::ranges::contains(known, member.key)) continue;
     refuse(member.key_where, "unknown key {}; {}", quote(member.key),
            member.find("type") ? "indent it under 'nodes:'" : suggest(member.key, known));
   }

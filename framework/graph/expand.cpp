@@ -238,7 +238,7 @@ class Flattener {
   }
 
   void enter(const Description& subgraph, const Place& place) {
-    if (std::ranges::find(nesting_, &subgraph) != nesting_.end()) {
+    if (std::ranges::contains(nesting_, &subgraph)) {
       refuse(place.where, "the subgraph '{}' includes itself; remove this node or change its type",
              subgraph.where.file);
     }

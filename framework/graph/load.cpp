@@ -27,9 +27,9 @@ std::vector<FileUse> all_files(const Graph& graph, const LoadOptions& options) {
     if (!path.empty()) files.push_back({path, Path::Use::read, "the graph"});
   }
   for (const Vertex& vertex : graph.vertices) {
-    std::ranges::move(files_of(vertex), std::back_inserter(files));
+    files.append_range(files_of(vertex));
   }
-  files.insert(files.end(), options.files.begin(), options.files.end());
+  files.append_range(options.files);
   return files;
 }
 

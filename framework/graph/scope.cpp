@@ -1,6 +1,7 @@
 #include "framework/graph/scope.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/base/limits.hpp"
 #include "framework/base/text.hpp"
@@ -10,10 +11,7 @@ namespace {
 
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {
-  std::vector<std::string> keys;
-  keys.reserve(map.size());
-  for (const auto& entry : map) keys.push_back(entry.first);
-  return keys;
+  return {std::from_range, std::views::keys(map)};
 }
 
 class Resolver {

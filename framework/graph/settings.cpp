@@ -1,6 +1,7 @@
 #include "framework/graph/settings.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/base/limits.hpp"
 #include "framework/base/text.hpp"
@@ -10,10 +11,7 @@ namespace foreflow {
 namespace {
 
 std::vector<std::string> keys_of(const Value& map) {
-  std::vector<std::string> keys;
-  keys.reserve(map.items.size());
-  for (const Value& member : map.items) keys.push_back(member.key);
-  return keys;
+  return {std::from_range, map.items | std::views::transform(&Value::key)};
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ Value Settings::for_node(const Value& written, const Value& params, const std::s
     for (const Value& setting : found->second.items) node.set(setting.key, setting);
   }
   std::erase_if(node.items, [&](const Value& member) {
-    if (member.key.find('.') == std::string::npos) return false;
+    if (!member.key.contains('.')) return false;
     add(path + "." + member.key, member, false);
     return true;
   });
@@ -114,10 +112,10 @@ Value bind_params(const Description& subgraph, const Value& given,
                   const std::vector<std::string>& ports) {
   Value params = subgraph.params;
   for (const Value& member : given.items) {
-    if (std::ranges::find(ports, member.key) != ports.end()) continue;
+    if (std::ranges::contains(ports, member.key)) continue;
     if (!params.find(member.key)) {
       std::vector<std::string> known = keys_of(params);
-      known.insert(known.end(), ports.begin(), ports.end());
+      known.append_range(ports);
       refuse(member.key_where, "{} has no parameter {}; {}", quote(subgraph.where.file),
              quote(member.key), suggest(member.key, known));
     }

@@ -156,7 +156,7 @@ class Builder final : public YAML::EventHandler {
       const Value& number = map.items.back();
       refuse(number.where, "'{0},{1}' has a decimal comma; write {0}.{1}", number.text, lone.key);
     }
-    if (lone.key.find(':') != std::string_view::npos) {
+    if (lone.key.contains(':')) {
       refuse(lone.key_where, "{} needs a space after the colon", quote(lone.key));
     }
   }
@@ -188,7 +188,7 @@ Value parse_yaml(const std::string& text, const std::string& file) {
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
     builder.explain(error.mark);
-    const bool escape = error.msg.find("escape") != std::string_view::npos;
+    const bool escape = error.msg.contains("escape");
     refuse(builder.place(error.mark), "this is not valid YAML ({}); {}", error.msg,
            escape ? "put text that has backslashes in single quotes"
                   : "check the indentation, commas and brackets here and just before");

@@ -33,7 +33,7 @@ std::size_t lone_quote(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) break;
-    const bool starts_value = std::string_view(":[{").find(before) != npos ||
+    const bool starts_value = std::string_view(":[{").contains(before) ||
                               (before == ',' && line.find_first_of("[{") < i) ||
                               (before == '-' && line[i - 1] == ' ');
     if (is_quote(c) && starts_value) {
@@ -54,7 +54,7 @@ std::size_t lone_quote(std::string_view line) {
 
 YamlText::YamlText(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.find('\0') != npos) return;  // UTF-16, whose columns are not bytes
+  if (text.contains('\0')) return;  // UTF-16, whose columns are not bytes
   for (std::size_t at = 0; at < text.size(); at += lines_.back().size() + 1) {
     lines_.push_back(text.substr(at, text.find('\n', at) - at));
   }

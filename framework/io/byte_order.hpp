@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -15,7 +16,7 @@ inline std::uint64_t big_endian(std::string_view bytes, std::size_t offset, std:
 }
 
 inline std::uint64_t little_endian(std::string_view bytes, std::size_t offset, std::size_t size) {
-  return __builtin_bswap64(big_endian(bytes, offset, size)) >> (64 - (8 * size));
+  return std::byteswap(big_endian(bytes, offset, size)) >> (64 - (8 * size));
 }
 
 /// Whether `text` stands in `bytes` at `offset`.

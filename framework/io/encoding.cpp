@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "framework/node/elementwise.hpp"
 
@@ -44,12 +45,12 @@ Encoding encoding_named(std::string_view name) {
 }
 
 std::size_t bytes_per_sample(Encoding encoding) {
-  return sizes[static_cast<std::size_t>(encoding)];
+  return sizes[std::to_underlying(encoding)];
 }
 
 Precision Precision::of(Encoding encoding) {
   constexpr std::array significant{53, 24, 16, 24, 32, 8};
-  return {significant[static_cast<std::size_t>(encoding)], is_floating(encoding)};
+  return {significant[std::to_underlying(encoding)], is_floating(encoding)};
 }
 
 void Precision::include(Precision other) {

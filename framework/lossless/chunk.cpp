@@ -1,6 +1,7 @@
 #include "framework/lossless/chunk.hpp"
 
 #include <deque>
+#include <ranges>
 
 #include "framework/base/checksum.hpp"
 #include "framework/lossless/reference.hpp"
@@ -35,9 +36,8 @@ class Pass {
   }
 
   [[nodiscard]] Reference reference_for(const Channel& channel) const {
-    std::vector<std::span<const double>> candidates;
-    candidates.reserve(earlier_.size());
-    for (const Channel& other : earlier_) candidates.emplace_back(other.samples);
+    const std::vector<std::span<const double>> candidates(
+        std::from_range, earlier_ | std::views::transform(&Channel::samples));
     return best_reference(channel.samples, candidates);
   }
 

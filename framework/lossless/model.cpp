@@ -80,7 +80,7 @@ std::optional<Description> with_scale(Description predictor, const LoadOptions& 
   if (out && !predictor.outputs.find("scale")) predictor.output("scale", out->text + ".scale");
   try {
     const Processor trial(predictor, options);
-    if (std::ranges::count(trial.outputs(), "scale", &Processor::Port::name) > 0) return predictor;
+    if (std::ranges::contains(trial.outputs(), "scale", &Processor::Port::name)) return predictor;
   } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): it has none
   }
   return std::nullopt;
@@ -96,7 +96,7 @@ Model Model::carrying(const Description& predictor,
   if (alone.outputs().front().name != "out" || alone.outputs().front().width != 1) {
     refuse(predictor.where, "to compress, a predictor needs an output 'out' of one channel");
   }
-  std::ranges::copy(alone.graph().files, std::back_inserter(files));
+  files.append_range(alone.graph().files);
   for (const auto& entry : subgraphs) {
     files.push_back({entry.second.where.file, Path::Use::read, "the predictor"});
   }

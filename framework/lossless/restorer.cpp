@@ -86,7 +86,7 @@ class InMemory final : public SamplesOnly {
  private:
   void put_samples(const std::vector<double>& samples) override {
     const auto more = format_.integers_of(samples);
-    samples_.insert(samples_.end(), more.begin(), more.end());
+    samples_.append_range(more);
   }
 
   std::vector<std::int32_t>& samples_;

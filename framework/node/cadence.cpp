@@ -29,8 +29,8 @@ double length_of(std::string_view unit) {
                                                           {" q quarter quarters ", 3 * month},
                                                           {" y year years ", year}});
   const std::string word = " " + lower_case(unit) + " ";
-  const auto* found = std::ranges::find_if(
-      units, [&](const auto& entry) { return entry.first.find(word) != std::string_view::npos; });
+  const auto* found =
+      std::ranges::find_if(units, [&](const auto& entry) { return entry.first.contains(word); });
   return found == units.end() ? 0 : found->second;
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <ranges>
 #include <set>
 
 namespace foreflow {
@@ -16,10 +17,8 @@ std::string& registration_problem() {
 }  // namespace
 
 std::vector<std::string> Catalog::names() const {
-  std::vector<std::string> names;
-  names.reserve(types.size() + library.size());
-  for (const auto& entry : types) names.push_back(entry.first);
-  for (const auto& entry : library) names.push_back(entry.first);
+  std::vector names(std::from_range, std::views::keys(types));
+  names.append_range(std::views::keys(library));
   return names;
 }
 

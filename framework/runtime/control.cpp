@@ -29,7 +29,7 @@ std::vector<Node*> nodes_under(const Graph& graph, std::string_view name) {
   }
   if (nodes.empty()) nodes.push_back(graph.vertex(name).node.get());  // refuses, with advice
   // One channel's copy is about to differ from the others.
-  if (name.find('[') != std::string_view::npos) std::ranges::for_each(nodes, &Node::disband);
+  if (name.contains('[')) std::ranges::for_each(nodes, &Node::disband);
   return nodes;
 }
 

@@ -42,7 +42,7 @@ Intake::Intake(const Graph& graph, const Environment& environment, Faults& fault
     unread.insert(u);
     for (const std::size_t input : inputs_of_[u]) unread.erase(input);
   }
-  if (sinks_.empty()) sinks_.assign(unread.begin(), unread.end());
+  if (sinks_.empty()) sinks_.assign_range(unread);
   std::ranges::stable_sort(feeds_, std::greater{},
                            [](const Feed& feed) { return feed.source->supply(); });
   take_stock();

@@ -43,7 +43,7 @@ Pipeline::Pipeline(const Graph& graph, const Plan& plan, const Environment& envi
       batches_(plan.stage_ends.size() == 1 ? 1 : slots_in_flight),
       buffers_(graph, plan, batches_.size()),
       idle_slots_(batches_.size()) {
-  std::iota(idle_slots_.begin(), idle_slots_.end(), 0);
+  std::ranges::iota(idle_slots_, 0);
   for (Batch& batch : batches_) batch.frames_of.reserve(graph.units.size());
   std::size_t first_unit = 0;
   for (const std::size_t end : plan.stage_ends) {

@@ -212,12 +212,11 @@ void Session::reload(const Description& description) {
 
   std::vector<std::shared_ptr<Node>> leaving;
   std::erase_if(started_, [&](const std::shared_ptr<Node>& node) {
-    const bool stays =
-        std::ranges::find(graph->vertices, node, &Vertex::node) != graph->vertices.end();
+    const bool stays = std::ranges::contains(graph->vertices, node, &Vertex::node);
     if (!stays) leaving.push_back(node);
     return !stays;
   });
-  started_.insert(started_.end(), started.begin(), started.end());
+  started_.append_range(started);
   adopt(std::move(graph), pipeline_->intake().clock());
   for (const auto& node : leaving) {
     call(*node, &Node::finish);

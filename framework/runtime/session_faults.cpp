@@ -33,10 +33,10 @@ bool Session::has_other_results() const {
   const std::vector<Fault> faults = faults_.list();
   const auto is_open_outlet = [&](const Vertex& vertex) {
     return vertex.node->role() == Role::sink && vertex.node->faces_outward() &&
-           std::ranges::find(faults, vertex.node.get(), &Fault::node) == faults.end();
+           !std::ranges::contains(faults, vertex.node.get(), &Fault::node);
   };
   return std::ranges::any_of(graph_->vertices, is_open_outlet) ||
-         std::ranges::count(load_.files, Path::Use::write, &FileUse::use) > 0;
+         std::ranges::contains(load_.files, Path::Use::write, &FileUse::use);
 }
 
 std::vector<Node*> Session::failed_nodes(Role role) const {
@@ -44,7 +44,7 @@ std::vector<Node*> Session::failed_nodes(Role role) const {
   for (const Fault& fault : faults_.list()) {
     for (const Unit& unit : graph_->units) {
       const auto node_of = [this](std::size_t v) { return graph_->vertices[v].node.get(); };
-      if (std::ranges::find(unit.vertices, fault.node, node_of) == unit.vertices.end()) continue;
+      if (!std::ranges::contains(unit.vertices, fault.node, node_of)) continue;
       for (Node* node : unit.vertices | std::views::transform(node_of)) {
         if (node->role() == role) failed.push_back(node);
       }

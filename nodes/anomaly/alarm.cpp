@@ -21,7 +21,7 @@ class Alarm final : public Phased<Alarm> {
     std::vector<std::string> known(causes.size());
     std::ranges::transform(causes, known.begin(), &Cause::name);
     for (const std::string& name : *names) {
-      if (std::ranges::count(known, name) == 0)
+      if (!std::ranges::contains(known, name))
         refuse(names.where(), "{} is no cause; {}", quote(name), suggest(name, known));
     }
   }

@@ -15,7 +15,7 @@ double logistic_quantile(std::size_t k, std::size_t count) {
       {{321, 512}, {502, 4096}, {1042, 4096}, {1680, 4096}, {2188, 4096}}};
   const double p = (static_cast<double>(k) + 0.5) / static_cast<double>(count);
   const auto [nearest, rest] = dsp::portable::log({p / (1 - p)});
-  if (std::ranges::count(misrounded, std::pair(k, count)) == 0) return nearest;
+  if (!std::ranges::contains(misrounded, std::pair(k, count))) return nearest;
   return std::nextafter(nearest, rest * HUGE_VAL);
 }
 

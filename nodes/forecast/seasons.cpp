@@ -12,7 +12,7 @@ constexpr std::array<std::size_t, 6> daily{24, 48, 96, 144, 288, 1440};
 constexpr std::array<std::size_t, 8> customary{4, 7, 12, 52, 168, 336, 365, 672};
 
 bool is_usual(std::size_t frames) {
-  return std::ranges::count(daily, frames) + std::ranges::count(customary, frames) > 0;
+  return std::ranges::contains(daily, frames) || std::ranges::contains(customary, frames);
 }
 
 /// The thresholds were chosen on made-up cycles and on the tuning series of docs/forecasting.md.
@@ -151,10 +151,10 @@ class Seasons final : public SeriesNode<Seasons> {
     const std::size_t part =
         best_up_to(best / 5, std::max(0.0, 0.3 * merit(best)), [&](std::size_t frames) {
           return best % frames == 0 &&
-                 (std::ranges::count(daily, frames) > 0 || !search_->outweighs(best, frames));
+                 (std::ranges::contains(daily, frames) || !search_->outweighs(best, frames));
         });
     const std::size_t shorter = part > 1 ? part : best;
-    if (std::ranges::count(daily, shorter) > 0 && 7 * shorter <= longest)
+    if (std::ranges::contains(daily, shorter) && 7 * shorter <= longest)
       return {shorter, 7 * shorter};
     return {shorter, part > 1 ? best : 1};
   }

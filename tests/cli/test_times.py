@@ -83,6 +83,14 @@ def test_time_in_other_forms_is_carried_on(header, stamps, following):
     assert table("predict", write(stamps, [3, 1, 4, 1], header), "--ahead", 1)[1][4:] == following
 
 
+@pytest.mark.parametrize("form, step", [("%G-W%V", "W"), ("%G-W%V-%u", "3D")])
+def test_iso_weeks_are_carried_through_long_and_short_years(form, step):
+    days = pd.date_range("2014-11-02", periods=900, freq=step).to_pydatetime()
+    stamps = [day.strftime(form) for day in days]
+    rows = table("predict", write(stamps[:40]), "--ahead", 860, "--with", "previous")
+    assert [row[4] for row in rows[1:]] == stamps[40:]
+
+
 @pytest.mark.parametrize(
     "step, ahead, rows", [("15min", "24h", 96), ("MS", "2y", 24), ("B", "2w", 10), ("D", "1y", 365)]
 )

@@ -91,7 +91,7 @@ Signal rough_speech(std::size_t channels, std::size_t start) {
 
 /// Of the node's last channel. With a `target`, all channels are predicted from one input.
 std::uint32_t hash_among(const std::string& node, std::size_t channels) {
-  const std::size_t inputs = node.find("target: ") == std::string::npos ? channels : 1;
+  const std::size_t inputs = !node.contains("target: ") ? channels : 1;
   Processor model(
       Description::from_text(fmt::format(
           "inputs: [in, target]\noutputs: {{out: p}}\nnodes:\n  p: {{in: in, {}}}", node)),
@@ -176,9 +176,9 @@ TEST_CASE("Every code of every size keeps the value that it had in 0.1.0") {
   for (std::size_t bits = 2; bits <= 12; ++bits) {
     // A channel for each code, so that all meet the same step size.
     Signal codes(std::size_t{1} << bits);
-    std::iota(codes.begin(), codes.end(), 0);
+    std::ranges::iota(codes, 0);
     Processor model = processor(fmt::format("type: dequantiser, bits: {}", bits), codes.size());
-    std::ranges::copy(run(model, codes), std::back_inserter(all));
+    all.append_range(run(model, codes));
   }
   CHECK(hash_of(all) == 0x6faf503c);
 }

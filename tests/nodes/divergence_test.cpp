@@ -32,7 +32,7 @@ TEST_CASE("With no regularization, zeros at the start and silences do no harm") 
   Signal x;
   for (const std::size_t silence : {3, 100, 60'000}) {
     x.resize(x.size() + silence);
-    x.insert(x.end(), word.begin(), word.end());
+    x.append_range(word);
   }
   Processor model = processor(node + ", regularization: 0, scaling: " + scaling);
   const Signal y = run(model, x, x);

@@ -81,7 +81,7 @@ TEST_CASE("Cutting the input, or saving and restoring at the cuts, changes nothi
     restored.restore(continued.save());
     const Signal piece = run(continued, part(x, begin * channels, end * channels));
     CHECK(identical(run(restored, part(x, begin * channels, end * channels)), piece));
-    pieces.insert(pieces.end(), piece.begin(), piece.end());
+    pieces.append_range(piece);
   }
   CHECK(identical(pieces, expected));
 
@@ -196,7 +196,7 @@ nodes:
 TEST_CASE("A frozen match goes on repeating the period that it had found") {
   const Signal period = noise(100);
   Signal x;
-  for (int i = 0; i < 10; ++i) x.insert(x.end(), period.begin(), period.end());
+  for (int i = 0; i < 10; ++i) x.append_range(period);
   Processor model = processor("type: match");
   run(model, x);
   model.set("p.freeze", true);

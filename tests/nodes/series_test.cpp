@@ -47,7 +47,7 @@ TEST_CASE("A series may be cut, with its state saved and restored, and nothing c
     Processor restored = processor(job.node, 1, job.outputs);
     restored.restore(state);
     const Signal piece = run(restored, {x.begin() + begin, x.begin() + end});
-    pieces.insert(pieces.end(), piece.begin(), piece.end());
+    pieces.append_range(piece);
     state = restored.save();
   }
   CHECK(identical(pieces, expected));

@@ -28,7 +28,7 @@ void check_gradient(const std::string& node, std::size_t channels) {
   CAPTURE(node);
   constexpr std::size_t frames = 40;
   const Signal in = noise(frames * channels);
-  const Signal target = node.find("target") == std::string::npos ? in : noise(frames, 2);
+  const Signal target = !node.contains("target") ? in : noise(frames, 2);
   const std::string trained = node + ", scaling: none, trainer: sg, step: 1";
   Signal weights = noise(weights_of(processor(trained, channels)).size(), 3);
   for (double& weight : weights) weight *= 0.2;

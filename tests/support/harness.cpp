@@ -46,7 +46,7 @@ Signal noise(std::size_t frames, unsigned seed) {
 }
 
 Processor processor(const std::string& node, std::size_t channels, const std::string& output) {
-  const bool has_target = node.find("target: target") != std::string::npos;
+  const bool has_target = node.contains("target: target");
   const std::string yaml =
       fmt::format("inputs: [in{}]\noutputs: {{out: {}}}\nnodes:\n  p: {{in: in, {}}}\n",
                   has_target ? ", target" : "", output, node);

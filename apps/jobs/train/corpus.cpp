@@ -50,7 +50,7 @@ Corpus::Corpus(const std::vector<std::string>& inputs, const std::vector<std::st
       training_.push_back({&clip, 0, border});
       ends_.push_back(border + (ends_.empty() ? 0 : ends_.back()));
     }
-    warnings_.insert(warnings_.end(), warnings[i].begin(), warnings[i].end());
+    warnings_.append_range(warnings[i]);
   }
   held_out_ = by_files ? fmt::format("{} of the {} files", held_out.size(), clips_.size())
                        : "the last fifth of each input";

@@ -101,7 +101,7 @@ struct Training::Work {
       std::vector<Guess> all;
       for (validation[i].next = 0; all.size() < validation[i].lesson.targets.size();) {
         const auto guesses = validation[i].advance(pass).second;
-        all.insert(all.end(), guesses.begin(), guesses.end());
+        all.append_range(guesses);
       }
       gains[i] = added_gain(validation[i].lesson.targets, all);
     });
@@ -110,7 +110,7 @@ struct Training::Work {
   }
 
   void keep_as_best() {
-    best_weights.assign(student->weights().begin(), student->weights().end());
+    best_weights.assign_range(student->weights());
     best = student->encode();
   }
 

@@ -23,7 +23,7 @@ void Excerpts::add(std::size_t frame, std::span<const double> samples) {
   if (!keeps(frame)) return;
   if (kept_.empty() || kept_.back().first / length != frame / length)
     kept_.emplace_back(Excerpt{frame, {}}).samples.reserve(length);
-  kept_.back().samples.insert(kept_.back().samples.end(), samples.begin(), samples.end());
+  kept_.back().samples.append_range(samples);
 }
 
 Json Excerpts::json(const Excerpt& end, std::size_t bytes, bool exact) const {

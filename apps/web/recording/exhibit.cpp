@@ -39,7 +39,7 @@ std::vector<Track*> tracks_of(const std::vector<Exhibit>& exhibits) {
   for (const Exhibit& exhibit : exhibits) {
     for (const Exhibit::Channel& channel : exhibit.channels) {
       for (const auto& [part, track] : channel.tracks) {
-        if (std::ranges::count(tracks, track.get()) == 0) tracks.push_back(track.get());
+        if (!std::ranges::contains(tracks, track.get())) tracks.push_back(track.get());
       }
     }
   }

@@ -92,7 +92,7 @@ void Recorder::see(std::size_t unit, std::size_t first_frame, std::size_t frames
 }
 
 bool Recorder::is_probed(const std::string& node) const {
-  return std::ranges::count(probes_, node, &Watch::name) > 0;
+  return std::ranges::contains(probes_, node, &Watch::name);
 }
 
 void Recorder::probe(const std::string& node) {

@@ -39,7 +39,7 @@ std::vector<SoundDevice> matches(const std::vector<SoundDevice>& devices, const 
       return {device};
     }
     if (!wanted.empty() && !parse_number(wanted) &&
-        lower_case(device.name).find(lower_case(wanted)) != std::string::npos) {
+        lower_case(device.name).contains(lower_case(wanted))) {
       partial.push_back(device);
     }
   }

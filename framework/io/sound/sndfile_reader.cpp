@@ -106,7 +106,7 @@ class SndfileReader final : public BlockDecoder {
     sf_command(file_.get(), SFC_GET_LOG_INFO, log.data(), log.size());
     std::istringstream lines(log.data());
     for (std::string line; std::getline(lines, line);) {
-      const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
+      const auto has = [&](const char* text) { return line.contains(text); };
       // Of a W64 file it checks only the whole, "riff".
       if (has("(should be") && (line.starts_with("data") || line.starts_with("riff") ||
                                 has("SSND") || has("Data Size"))) {

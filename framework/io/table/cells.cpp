@@ -49,7 +49,7 @@ const std::vector<std::string_view>& Splitter::operator()(std::string_view recor
   cells_.clear();
   if (separator_ == ' ') record = trimmed(record);
   // An odd quote is a stray one, or stands for inches.
-  if (record.find('"') != npos && std::ranges::count(record, '"') % 2 == 0) {
+  if (record.contains('"') && std::ranges::count(record, '"') % 2 == 0) {
     split_quoted(record);
     return cells_;
   }
@@ -98,12 +98,12 @@ std::optional<Affix> Affix::of(std::string_view cell) {
   if (label_end != npos && first > 0) first = cell.find_first_of(digits, label_end);
   if (first == npos || cell.size() > 48 || is_date(cell)) return std::nullopt;
   const std::size_t end = cell.find_last_of(digits) + 1;
-  while (first > 0 && std::string_view("-+. ").find(cell[first - 1]) != npos) --first;
+  while (first > 0 && std::string_view("-+. ").contains(cell[first - 1])) --first;
   Affix affix{std::string(cell.substr(0, first).substr(cell.starts_with('-') && first > 0 ? 1 : 0)),
               std::string(cell.substr(end))};
   // A word and a number, such as n146, is an identifier.
   const bool marks = affix.prefix.empty() ||
-                     std::string_view("$:=").find(affix.prefix.back()) != npos ||
+                     std::string_view("$:=").contains(affix.prefix.back()) ||
                      static_cast<unsigned char>(affix.prefix.back()) >= 0x80;
   const std::string_view number = trimmed(cell.substr(first, end - first));
   if (affix.empty() || !marks || is_numeric(cell) || !is_numeric(number)) return std::nullopt;
@@ -119,7 +119,7 @@ std::string Affix::removed_from(std::string_view cell) const {
 bool Affix::may_multiply() const {
   static constexpr std::array prefixes{"p", "n", "u", "\u00b5", "\u03bc", "m",
                                        "k", "K", "M", "G",      "B",      "T"};
-  return std::ranges::count(prefixes, trimmed(suffix)) > 0;
+  return std::ranges::contains(prefixes, trimmed(suffix));
 }
 
 std::string Affix::label() const {
@@ -134,7 +134,7 @@ std::optional<double> number_in(std::string_view cell, Decimal decimal) {
   if (cell.ends_with(',')) return std::nullopt;
   if (decimal != Decimal::comma) {
     if (const auto plain = parse_number(cell)) return plain;
-  } else if (std::array<char, 40> text{}; cell.size() <= text.size() && cell.find('.') == npos) {
+  } else if (std::array<char, 40> text{}; cell.size() <= text.size() && !cell.contains('.')) {
     std::ranges::replace_copy(cell, text.begin(), ',', '.');
     if (const auto plain = parse_number({text.data(), cell.size()})) return plain;
   }

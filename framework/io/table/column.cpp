@@ -127,7 +127,7 @@ std::vector<std::size_t> stamp_columns(std::span<const Column> columns,
     if (chosen.size() == 1 && !add(named(" week "))) add(named(" quarter "));
   }
   const bool lacks_time = has_day && columns[chosen.front()].example.size() <= 12 &&
-                          columns[chosen.front()].example.find(':') == std::string::npos;
+                          !columns[chosen.front()].example.contains(':');
   if ((lacks_time || chosen.empty()) && add(is_clock)) return chosen;
   if (lacks_time && add(named(" hour "))) add(named(" minute "));
   if (chosen.empty() && !add([](const Column& column) {

@@ -96,7 +96,7 @@ Decimal guess_decimal(std::span<const Record> lines, char separator) {
       const Decimal shown = decimal_shown_by(bare(cell));
       commas_lead +=
           static_cast<int>(shown == Decimal::comma) - static_cast<int>(shown == Decimal::point);
-      any_comma = any_comma || (cell.find(',') != std::string_view::npos && is_numeric(cell));
+      any_comma = any_comma || (cell.contains(',') && is_numeric(cell));
     }
   }
   if (commas_lead != 0) return commas_lead > 0 ? Decimal::comma : Decimal::point;

@@ -153,7 +153,7 @@ std::vector<Notation> notations_for(const std::string& stamp, bool years) {
   const auto plain = read_stamp(stamp, {});
   if (!plain || is_date(stamp)) {
     if (years || stamp >= "A") return {{year_first}, {month_first}};
-    if (stamp.find('/') != std::string::npos) return {{month_first}, {day_first}, {year_first}};
+    if (stamp.contains('/')) return {{month_first}, {day_first}, {year_first}};
     return {{day_first}, {month_first}, {year_first}};
   }
   std::vector<Notation> notations;

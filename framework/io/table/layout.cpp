@@ -11,9 +11,7 @@ namespace {
 /// Without what changes from row to row.
 std::string skeleton(std::string_view text) {
   std::string rest(text);
-  std::erase_if(rest, [](char c) {
-    return std::string_view("0123456789.- ").find(c) != std::string_view::npos;
-  });
+  std::erase_if(rest, [](char c) { return std::string_view("0123456789.- ").contains(c); });
   return rest;
 }
 
@@ -100,7 +98,7 @@ Layout::Layout(Records& records, const Options& options) {
     chosen.push_back(column_named(name, columns, options.where, file));
   if (chosen.empty()) chosen = {column_of_values(columns, options.where, file)};
   for (const Column& column : outline.columns) {
-    if (column.kind == Column::Kind::time && std::ranges::count(chosen, column.place) == 0)
+    if (column.kind == Column::Kind::time && !std::ranges::contains(chosen, column.place))
       times.push_back(column.place);
   }
   stamps = stamp_columns(columns, times);
@@ -118,7 +116,7 @@ Layout::Line Layout::parse(std::string_view text) {
   if (!is_remark(bare)) return judge_cells();
 
   const bool whole = cells_.size() == columns.size();
-  const bool first_is_read = std::ranges::count(chosen, 0) + std::ranges::count(times, 0) > 0;
+  const bool first_is_read = std::ranges::contains(chosen, 0) || std::ranges::contains(times, 0);
   if (whole && has_value() && !first_is_read &&
       (starts_with_identifier(bare) || columns[0].kind == Column::Kind::text) &&
       !bare.starts_with("# "))

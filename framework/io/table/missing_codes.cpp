@@ -13,7 +13,8 @@ bool is_usual_code(double value) {
       999.0,   9999.0,   99999.0, 999999.0, 9999999.0, 999.9, 9999.9, 99999.9, 999.99,
       9999.99, 99999.99, 999.999, 9999.999, 1e20,      1e30,  9.9e37, 9.91e37, 9.96921e36};
   static constexpr std::array negative{-99.0, -99.9, -99.99, -99.999, -888.0, -8888.0, -7777.0};
-  return std::ranges::count(either_sign, std::abs(value)) + std::ranges::count(negative, value) > 0;
+  return std::ranges::contains(either_sign, std::abs(value)) ||
+         std::ranges::contains(negative, value);
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ bool is_data(const SampleRow& row, const Contents& typical) {
   }
   // A row of nothing but dashes is a row of units, unless it can only be a gap.
   return fitting > 0 || (std::ranges::all_of(row.cells, is_missing_mark) &&
-                         (typical.size() == 1 || std::ranges::count(row.cells, "-") == 0));
+                         (typical.size() == 1 || !std::ranges::contains(row.cells, "-")));
 }
 
 /// Stray text in the first rows must be counted, not taken for the header.
@@ -161,7 +161,7 @@ bool counts_up(std::span<const SampleRow> rows, std::size_t column, bool may_cou
     const std::string& cell = row.cells[column];
     values.push_back(read_stamp(cell, {}).value_or(Instant{}).value);
     dates = dates && cell.size() >= 8 && cell > "17" && cell < "22" &&
-            read_stamp(cell, {Notation::Kind::year_first}) && cell.find('.') == std::string::npos;
+            read_stamp(cell, {Notation::Kind::year_first}) && !cell.contains('.');
   }
   if (values.size() < 3 || dates || !may_count) return values.size() >= 3 && dates;
   const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);

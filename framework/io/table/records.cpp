@@ -43,7 +43,7 @@ Records::Records(io::ByteSource bytes) : bytes_(std::move(bytes)) {
   if (bytes_.buffered().starts_with(byte_order_mark)) bytes_.consume(byte_order_mark.size());
   const std::string_view start = bytes_.buffered();
   require_text(start, bytes_.name());
-  if (start.find('\n') == npos && start.find('\r') < start.size() - 1) line_end_ = '\r';
+  if (!start.contains('\n') && start.find('\r') < start.size() - 1) line_end_ = '\r';
 }
 
 void Records::rewind(RowTest is_row) {
@@ -65,12 +65,12 @@ std::size_t Records::end_of_record(std::string_view text) const {
   std::size_t end = text.find(line_end_);
   for (std::size_t at = 0; (at = text.substr(0, end).find('"', at)) != npos; ++at) {
     // A quote in the middle of a cell, as in 5", opens nothing.
-    if (at > 0 && beside_a_quote.find(text[at - 1]) == npos) continue;
+    if (at > 0 && !beside_a_quote.contains(text[at - 1])) continue;
     const std::size_t open = std::exchange(at, text.find('"', at + 1));
     if (at < end) continue;
     if (holds_a_row(text.substr(open, at - open))) return end;
     if (at == npos) return bytes_.ended() ? end : npos;
-    if (at + 1 < text.size() && beside_a_quote.find(text[at + 1]) == npos) return end;
+    if (at + 1 < text.size() && !beside_a_quote.contains(text[at + 1])) return end;
     end = text.find(line_end_, at);
   }
   return end;
@@ -100,7 +100,7 @@ bool Records::next(Record& record, bool wait) {
   const std::string_view found = text.substr(0, end);
   record.text = found;
   record.line = line_;
-  const auto lines = 1 + (found.find('"') != npos ? std::ranges::count(found, line_end_) : 0);
+  const auto lines = 1 + (found.contains('"') ? std::ranges::count(found, line_end_) : 0);
   if (line_ < std::numeric_limits<int>::max() - lines) line_ += static_cast<int>(lines);
   const std::size_t size = std::min(found.size() + 1, text.size());
   is_row_ ? bytes_.consume(size) : void(held_ += size);

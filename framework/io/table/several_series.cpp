@@ -18,8 +18,7 @@ bool names_series(const Column& column) {
 }
 
 bool could_be_key(const Layout& layout, const Column& column) {
-  return column.kind != Column::Kind::time &&
-         std::ranges::count(layout.chosen, column.place) == 0 &&
+  return column.kind != Column::Kind::time && !std::ranges::contains(layout.chosen, column.place) &&
          (column.kind == Column::Kind::text || names_series(column));
 }
 
@@ -55,8 +54,7 @@ void refuse_interleaved(Layout& layout, std::span<const Record> rows, const std:
     std::size_t signs = 0;
     for (std::size_t i = 1; i < keys.size(); ++i) {
       const auto earlier = std::span(keys).first(i);
-      const bool recurs =
-          names_series(column) && std::ranges::find(earlier, keys[i]) != earlier.end();
+      const bool recurs = names_series(column) && std::ranges::contains(earlier, keys[i]);
       signs += keys[i] != keys[i - 1] && (stamps[i] == stamps[i - 1] || recurs) ? 1 : 0;
     }
     if (3 * signs < rows.size()) continue;

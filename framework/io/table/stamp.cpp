@@ -1,11 +1,12 @@
 #include "framework/io/table/stamp.hpp"
 
-#include <date/date.h>
-#include <date/iso_week.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <format>
+#include <utility>
 
 #include "framework/io/table/cells.hpp"
 #include "framework/io/table/stamp_fields.hpp"
@@ -13,20 +14,34 @@
 namespace foreflow::table {
 namespace {
 
+namespace chrono = std::chrono;
 using enum Field::Role;
 
 /// Up to the year 30000 or so, which is as far as the calendar goes.
-date::sys_days day_of(double local_seconds) {
-  return date::sys_days(date::days(
+chrono::sys_days day_of(double local_seconds) {
+  return chrono::sys_days(chrono::days(
       static_cast<int>(std::clamp(std::floor(local_seconds / seconds_a_day), -1e7, 1e7))));
 }
 
-date::year_month_day date_of(const Instant& instant) {
+chrono::year_month_day date_of(const Instant& instant) {
   return day_of(instant.value + instant.zone);
 }
 
-double seconds_at(date::sys_days midnight) {
-  return seconds_a_day * midnight.time_since_epoch().count();
+double seconds_at(chrono::sys_days midnight) {
+  return seconds_a_day * static_cast<double>(midnight.time_since_epoch().count());
+}
+
+struct IsoWeek {
+  int year;
+  long number;
+};
+
+/// By ISO 8601 a week starts on Monday, and belongs to the year of its Thursday.
+IsoWeek iso_week_of(chrono::sys_days today) {
+  const chrono::sys_days thursday =
+      today + chrono::days(4 - static_cast<int>(chrono::weekday(today).iso_encoding()));
+  const chrono::year its_year = chrono::year_month_day(thursday).year();
+  return {int(its_year), ((thursday - chrono::sys_days(its_year / 1 / 1)) / chrono::weeks(1)) + 1};
 }
 
 /// The value of each role that a stamp has.
@@ -45,10 +60,10 @@ class Parts {
     }
   }
   [[nodiscard]] bool has(Field::Role role) const {
-    return values_.at(static_cast<std::size_t>(role)) >= 0;
+    return values_.at(std::to_underlying(role)) >= 0;
   }
   [[nodiscard]] double get(Field::Role role, double otherwise) const {
-    return has(role) ? values_.at(static_cast<std::size_t>(role)) : otherwise;
+    return has(role) ? values_.at(std::to_underlying(role)) : otherwise;
   }
   [[nodiscard]] unsigned whole(Field::Role role, unsigned otherwise) const {
     return static_cast<unsigned>(
@@ -59,42 +74,45 @@ class Parts {
   bool short_year = false;
 
  private:
-  std::array<double, static_cast<std::size_t>(unknown)> values_{};
+  std::array<double, std::to_underlying(unknown)> values_{};
 };
 
 /// With no year, it is taken for a common one.
-std::optional<date::sys_days> day_in(const Parts& parts) {
+std::optional<chrono::sys_days> day_in(const Parts& parts) {
   const auto its_year = static_cast<int>(parts.whole(year, 2001));
   if (parts.has(day_of_year))
-    return date::sys_days(date::year(its_year) / 1 / 1) +
-           date::days(static_cast<int>(parts.whole(day_of_year, 1)) - 1);
+    return chrono::sys_days(chrono::year(its_year) / 1 / 1) +
+           chrono::days(static_cast<int>(parts.whole(day_of_year, 1)) - 1);
   if (parts.has(week)) {
-    const iso_week::year_weeknum_weekday found(iso_week::year(its_year),
-                                               iso_week::weeknum(parts.whole(week, 1)),
-                                               iso_week::weekday(parts.whole(day, 1)));
-    return found.ok() ? std::optional(date::sys_days(found)) : std::nullopt;
+    const unsigned its_day = parts.whole(day, 1);
+    const chrono::sys_days thursday =
+        chrono::sys_days(chrono::year(its_year) / 1 / chrono::Thursday[1]) +
+        chrono::weeks(static_cast<int>(parts.whole(week, 1)) - 1);
+    if (its_day < 1 || its_day > 7 || iso_week_of(thursday).year != its_year) return std::nullopt;
+    return thursday + chrono::days(static_cast<int>(its_day) - 4);
   }
   const unsigned its_month = parts.whole(month, std::min((3 * parts.whole(quarter, 1)) - 2, 99U));
-  const auto found = date::year(its_year) / date::month(its_month) / date::day(parts.whole(day, 1));
-  return found.ok() ? std::optional(date::sys_days(found)) : std::nullopt;
+  const auto found =
+      chrono::year(its_year) / chrono::month(its_month) / chrono::day(parts.whole(day, 1));
+  return found.ok() ? std::optional(chrono::sys_days(found)) : std::nullopt;
 }
 
 /// One field of `moment`, which is in seconds of local time.
 std::string spelt(const Field& model, double moment, const Parts& parts, bool padded) {
-  const date::sys_days midnight = day_of(moment);
-  const date::year_month_day today = midnight;
+  const chrono::sys_days midnight = day_of(moment);
+  const chrono::year_month_day today = midnight;
   const auto seconds = static_cast<int>(moment - seconds_at(midnight));
   const int width = padded ? 2 : 1;
+  const std::size_t name_length = model.text.size() > 3 ? npos : 3;
   switch (model.role) {
     case year: {
-      const int number = parts.has(week) ? int(iso_week::year_weeknum_weekday(midnight).year())
-                                         : int(today.year());
+      const int number = parts.has(week) ? iso_week_of(midnight).year : int(today.year());
       return fmt::format("{:02}", model.text.size() <= 2 ? number % 100 : number);
     }
     case month:
       return fmt::format("{:0{}}", unsigned(today.month()), width);
     case day:
-      if (parts.has(week)) return std::to_string(date::weekday(midnight).iso_encoding());
+      if (parts.has(week)) return std::to_string(chrono::weekday(midnight).iso_encoding());
       return fmt::format("{:0{}}", unsigned(today.day()), width);
     case hour:
       return fmt::format(
@@ -107,16 +125,15 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
     case fraction:
       return fmt::format("{:.{}f}", moment - std::floor(moment), model.text.size()).substr(2);
     case month_name:
-      return date::format(std::locale::classic(), model.text.size() > 3 ? "%B" : "%b", midnight);
+      return std::format("{:%B}", today.month()).substr(0, name_length);
     case weekday_name:
-      return date::format(std::locale::classic(), model.text.size() > 3 ? "%A" : "%a", midnight);
+      return std::format("{:%A}", chrono::weekday(midnight)).substr(0, name_length);
     case day_of_year:
-      return std::to_string((midnight - date::sys_days(today.year() / 1 / 1)).count() + 1);
+      return std::to_string((midnight - chrono::sys_days(today.year() / 1 / 1)).count() + 1);
     case quarter:
       return std::to_string((unsigned(today.month()) + 2) / 3);
     case week:
-      return fmt::format("{:0{}}", unsigned(iso_week::year_weeknum_weekday(midnight).weeknum()),
-                         width);
+      return fmt::format("{:0{}}", iso_week_of(midnight).number, width);
     case meridiem:
       return seconds < 12 * 3600 ? "AM" : "PM";
     case ordinal:
@@ -129,16 +146,16 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
 }  // namespace
 
 int Instant::month_number() const {
-  const date::year_month_day today = date_of(*this);
+  const chrono::year_month_day today = date_of(*this);
   return (12 * int(today.year())) + static_cast<int>(unsigned(today.month()));
 }
 
 bool Instant::ends_month() const {
-  return date_of({kind, value + seconds_a_day, zone}).day() == date::day(1);
+  return date_of({kind, value + seconds_a_day, zone}).day() == chrono::day(1);
 }
 
 unsigned Instant::weekday() const {
-  return date::weekday(day_of(value + zone)).c_encoding();
+  return chrono::weekday(day_of(value + zone)).c_encoding();
 }
 
 unsigned Instant::day_of_month() const {
@@ -146,9 +163,10 @@ unsigned Instant::day_of_month() const {
 }
 
 Instant Instant::months_later(int months, unsigned day) const {
-  const date::year_month_day today = date_of(*this);
-  const date::year_month later = (today.year() / today.month()) + date::months(months);
-  const date::year_month_day found = later / std::min(date::day(day), (later / date::last).day());
+  const chrono::year_month_day today = date_of(*this);
+  const chrono::year_month later = (today.year() / today.month()) + chrono::months(months);
+  const chrono::year_month_day found =
+      later / std::min(chrono::day(day), (later / chrono::last).day());
   return {kind, value + (seconds_at(found) - seconds_at(today)), zone};
 }
 
@@ -159,8 +177,7 @@ bool is_date(std::string_view cell) {
   const Fields fields = fields_of(cell, {Notation::Kind::day_first});
   if (fields.size() < 2) return false;
   if (cell.find_first_not_of("0123456789-/:.,+ ") != std::string_view::npos) return true;
-  if (cell.find(':') != std::string_view::npos)
-    return cell.find(',') == std::string_view::npos || fields.back().role == fraction;
+  if (cell.contains(':')) return !cell.contains(',') || fields.back().role == fraction;
   // Numbers side by side are none.
   return cell.find_first_of(", ") == std::string_view::npos &&
          (cell.find_first_of("/-") != std::string_view::npos || std::ranges::count(cell, '.') == 2);
@@ -220,7 +237,7 @@ std::string write_stamp(const Instant& instant, std::string_view model, const No
 bool has_short_field(std::string_view stamp, const Notation& notation) {
   const Fields fields = fields_of(stamp, notation);
   return std::ranges::any_of(fields, [&](const Field& field) {
-    const bool weekday = field.role == day && std::ranges::count(fields, week, &Field::role) > 0;
+    const bool weekday = field.role == day && std::ranges::contains(fields, week, &Field::role);
     return (field.role <= hour || field.role == week) && !weekday && field.text.size() == 1;
   });
 }

@@ -29,9 +29,8 @@ double value_of(std::string_view digits) {
 /// The place, from 1, of the entry that has a name which starts with `word`; 0 if none has.
 template <std::size_t Size>
 double place_among(const std::array<std::string_view, Size>& names, const std::string& word) {
-  const auto found = std::ranges::find_if(names, [key = " " + word](std::string_view entry) {
-    return entry.find(key) != std::string_view::npos;
-  });
+  const auto found = std::ranges::find_if(
+      names, [key = " " + word](std::string_view entry) { return entry.contains(key); });
   return word.size() < 3 || found == names.end() ? 0
                                                  : static_cast<double>(found - names.begin() + 1);
 }
@@ -52,7 +51,7 @@ class Scanner {
       } else {
         before_ = rest_.front();
         rest_.remove_prefix(1);
-        if (std::string_view("-/:.,+ \x1f").find(before_) == std::string_view::npos) return {};
+        if (!std::string_view("-/:.,+ \x1f").contains(before_)) return {};
       }
     }
     return fields_;
@@ -87,8 +86,7 @@ class Scanner {
         " monday montag", " tuesday", " wednesday", " thursday", " friday", " saturday", " sunday"};
     before_ = static_cast<char>(text.back() | 32);
     if (text.size() == 1)
-      return before_ == 'q' ||
-             (!fields_.empty() && std::string_view("tzwm").find(before_) != std::string_view::npos);
+      return before_ == 'q' || (!fields_.empty() && std::string_view("tzwm").contains(before_));
     const std::string lower = lower_case(text);
     before_ = ' ';
     if (const double number = place_among(months, lower); number > 0) {
@@ -165,7 +163,7 @@ class Scanner {
 /// Gives the numbers that have no role yet those that are left, in the usual order.
 bool assign_roles(Fields& fields, Order order) {
   const auto has = [&](Field::Role role) {
-    return std::ranges::find(fields, role, &Field::role) != fields.end();
+    return std::ranges::contains(fields, role, &Field::role);
   };
   const auto full_year = std::ranges::find_if(
       fields, [](const Field& field) { return field.role == unknown && field.text.size() == 4; });

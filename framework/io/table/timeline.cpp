@@ -38,7 +38,7 @@ Timeline::Timeline(std::span<const std::string> first, YearPart after_year, cons
 
 void Timeline::resume(std::span<const std::string> first, const LastRows& earlier) {
   std::vector<std::string> both(earlier.stamps.begin(), earlier.stamps.end());
-  both.insert(both.end(), first.begin(), first.end());
+  both.append_range(first);
   const bool too_few = first.size() < LastRows::most;
   std::optional<Grid> grid = too_few ? Grid::of(both, after_year_) : now_.grid;
   if (!grid || grid->step == 0 || now_.runs_backwards()) return;
@@ -53,7 +53,7 @@ void Timeline::resume(std::span<const std::string> first, const LastRows& earlie
   now_.instant = last;
   now_.model = last_stamp_ = earlier.stamps.back();
   last_rows_ = earlier;
-  if (too_few) recent_.assign(earlier.stamps.begin(), earlier.stamps.end());
+  if (too_few) recent_.assign_range(earlier.stamps);
 }
 
 LastRows Timeline::last_rows() const {

@@ -26,7 +26,7 @@ Values::Values(const Column& column, std::string file, const Dialect& dialect,
   const std::string* text = nullptr;
   for (const std::string& cell : first) {
     const auto value = number(cell);
-    if (value && std::ranges::count(named_numbers_, *value) == 0) numbers.push_back(*value);
+    if (value && !std::ranges::contains(named_numbers_, *value)) numbers.push_back(*value);
     if (!text && !is_numeric(affix_.removed_from(cell)) && !is_named(cell)) text = &cell;
   }
   if (text && numbers.empty() && column.kind != Column::Kind::values) {
@@ -35,7 +35,7 @@ Values::Values(const Column& column, std::string file, const Dialect& dialect,
            "or name the text in 'missing' (--missing)",
            label_, quote(*text));
   }
-  if (std::ranges::count(codes, "none") == 0) usual_codes_.emplace(std::move(numbers));
+  if (!std::ranges::contains(codes, "none")) usual_codes_.emplace(std::move(numbers));
 }
 
 std::optional<double> Values::number(std::string_view cell) const {
@@ -44,14 +44,14 @@ std::optional<double> Values::number(std::string_view cell) const {
 }
 
 bool Values::is_named(std::string_view cell) const {
-  return is_missing_mark(cell) || std::ranges::count(named_texts_, cell) > 0;
+  return is_missing_mark(cell) || std::ranges::contains(named_texts_, cell);
 }
 
 double Values::operator()(std::string_view cell, int line) {
   const std::optional<double> value = number(cell);
   if (value && std::abs(*value) <= limits::magnitude) {
     ++numbers_;
-    if (std::ranges::count(named_numbers_, *value) > 0) return missing;
+    if (std::ranges::contains(named_numbers_, *value)) return missing;
     if (!affix_.empty() && *value != 0 && !cell.ends_with(affix_.suffix) && affix_.may_multiply()) {
       refuse({file_, line},
              "{} lacks the {} of the other numbers in column {}, which may multiply them; write "

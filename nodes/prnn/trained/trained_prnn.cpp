@@ -173,7 +173,7 @@ class TrainedPrnn final : public Phased<TrainedPrnn>, public Trainable {
       trust_.learn(seen.error, seen.unit * guess(piece, i).correction);
     if (!lesson_) return;
     const auto row = std::span(piece.features).subspan(i * lesson_->width, lesson_->width);
-    lesson_->features.insert(lesson_->features.end(), row.begin(), row.end());
+    lesson_->features.append_range(row);
     lesson_->targets.push_back(seen);
   }
 
