@@ -29,10 +29,11 @@ file(GLOB_RECURSE full_sources CONFIGURE_DEPENDS framework/io/sound/*.cpp framew
 list(REMOVE_ITEM core_sources ${full_sources})
 foreach(part core full)
   add_library(foreflow_${part} SHARED ${${part}_sources})
-  set_target_properties(foreflow_${part} PROPERTIES EXPORT_NAME ${part} INSTALL_RPATH $ORIGIN
+  set_target_properties(foreflow_${part} PROPERTIES EXPORT_NAME ${part}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_link_libraries(foreflow_${part}
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  foreflow_search_in(foreflow_${part} $ORIGIN)
   foreflow_unite(foreflow_${part})
 endforeach()
 

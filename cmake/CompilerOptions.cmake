@@ -1,6 +1,13 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# foreflow_search_in(TARGET FOLDER...) says where it finds its libraries, both as built and as
+# installed. Otherwise CMake pads the path with empty entries, which stand for the working directory.
+function(foreflow_search_in target)
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "${ARGN}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+endfunction()
+
 # Results must not depend on where the compiler happens to fuse a multiply and an add, so the
 # kernels say where.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)

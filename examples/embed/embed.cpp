@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <foreflow.hpp>
+#include <print>
 
 int main() try {
   foreflow::Description graph;
@@ -19,6 +20,6 @@ int main() try {
   }
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 1;
 }

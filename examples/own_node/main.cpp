@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <foreflow.hpp>
+#include <print>
 
 int main(int count, char** words) try {
   if (count != 2) return 2;
@@ -14,6 +15,6 @@ int main(int count, char** words) try {
   std::fputs(session.summary().json().c_str(), stdout);
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 1;
 }

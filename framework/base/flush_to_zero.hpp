@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
@@ -17,11 +17,11 @@ class FlushToZero {
   ~FlushToZero() { set(saved_); }
 
  private:
-#if defined(__x86_64__)
+#ifdef __x86_64__
   static constexpr std::uint64_t flush_bits = 0x8040;
   static std::uint64_t get() { return _mm_getcsr(); }
   static void set(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
-#elif defined(__aarch64__)
+#elifdef __aarch64__
   static constexpr std::uint64_t flush_bits = 1U << 24;
   static std::uint64_t get() {
     std::uint64_t mode = 0;

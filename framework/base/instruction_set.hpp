@@ -8,7 +8,7 @@ namespace foreflow {
 enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
 
 inline InstructionSet best_instruction_set() noexcept {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw"))

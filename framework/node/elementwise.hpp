@@ -5,7 +5,7 @@
 
 namespace foreflow {
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 namespace detail {
 template <class Loop>
 [[gnu::target("avx512f"), gnu::flatten]] void with_avx512(Loop loop) {
@@ -21,7 +21,7 @@ template <class Loop>
 /// Runs a plain loop as compiled for the widest vectors that this processor has.
 template <class Loop>
 void vectorised(Loop loop) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   if (instruction_set == InstructionSet::avx512) return detail::with_avx512(loop);
   if (instruction_set == InstructionSet::avx2) return detail::with_avx2(loop);
 #endif
@@ -42,10 +42,10 @@ inline std::size_t count_missing(std::span<const double> samples) {
 template <class Derived>
 class Elementwise : public Phased<Derived> {
  public:
-  void predict(std::size_t n) { apply(function(), in[n].data(), out[n].data(), out.width); }
+  void predict(std::size_t n) { apply(operation(), in[n].data(), out[n].data(), out.width); }
 
   void run(std::size_t frames) final {
-    vectorised([f = function(), from = in[0].data(), to = out.data, count = frames * out.width] {
+    vectorised([f = operation(), from = in[0].data(), to = out.data, count = frames * out.width] {
       apply(f, from, to, count);
     });
   }
@@ -57,7 +57,7 @@ class Elementwise : public Phased<Derived> {
   Output out{this, "out", "The result, as wide as `in`.", in};
 
  private:
-  [[nodiscard]] auto function() const { return static_cast<const Derived*>(this)->function(); }
+  [[nodiscard]] auto operation() const { return static_cast<const Derived*>(this)->function(); }
 
   template <class Function>
   static void apply(Function f, const double* __restrict from, double* __restrict to,

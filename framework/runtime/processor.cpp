@@ -266,7 +266,7 @@ void Processor::restore(std::string_view state) {
   as_saved->succeed(*running_);
   running_ = std::move(as_saved);
   options_ = std::move(options);
-  twin_.reset();
+  twin_ = nullptr;
 }
 
 std::vector<double> Processor::forecast(std::size_t frames) {
@@ -296,7 +296,7 @@ std::vector<double> Processor::forecast(std::size_t frames) {
   try {
     twin_->process(std::vector<double>(future.size()), {});
   } catch (const Failure&) {
-    twin_.reset();
+    twin_ = nullptr;
     throw;
   }
   return future;

@@ -35,7 +35,7 @@ class Unusual final : public Phased<Unusual> {
     // A window is judged only against those that it does not overlap.
     measures_.push(measure);
     const bool two_sided = *of == "value" || (*of == "size" && window > 1);
-    for (std::size_t side = 0; side < (two_sided ? 2 : 1); ++side) {
+    for (std::size_t side = 0; side < (two_sided ? 2UZ : 1UZ); ++side) {
       const double sign = side == 0 ? 1 : -1;
       if (measures_.size() > window) sides_[side].add(sign * measures_[window]);
       if (!is_missing(value))

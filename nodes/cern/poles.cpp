@@ -25,11 +25,13 @@ bool is_stable(std::span<double> a) {
 
 void stabilise(std::span<double> a, std::span<double> scratch) {
   // The first pull is gentle, and each is twice as hard as the last.
-  for (double radius = 0.98; radius > 0; radius *= radius) {
+  double radius = 0.98;
+  while (radius > 0) {
     std::ranges::copy(a, scratch.begin());
     if (is_stable(scratch)) return;
     double factor = 1;
     for (double& coefficient : a) coefficient *= factor *= radius;
+    radius *= radius;
   }
 }
 

@@ -5,8 +5,7 @@
 namespace foreflow::dsp::echo {
 namespace {
 
-// Standard deviations, in frames for each frame. Crystals differ by about 1e-4.
-constexpr double usual_rate = 4e-4;
+// Standard deviations, in frames for each frame.
 constexpr double most_lateness = 2e-3;
 // What a block adds to them; searched. They are large enough for a speaker that is being resampled.
 constexpr double lateness_wander = 2e-5;
@@ -26,7 +25,6 @@ constexpr double largest_fraction = 0.55;
 ClockDrift::ClockDrift(const Geometry& geometry)
     : block_(static_cast<double>(geometry.block)),
       pace_(geometry.pace),
-      rate_variance_(usual_rate * usual_rate),
       delay_(2 * geometry.block),
       advance_(delay_),
       slope_(delay_),

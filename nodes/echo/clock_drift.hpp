@@ -33,6 +33,9 @@ class ClockDrift {
   void state(Archive& archive);
 
  private:
+  /// The rate's standard deviation, in frames for each frame. Crystals differ by about 1e-4.
+  static constexpr double usual_rate = 4e-4;
+
   void make_spectra();
 
   double block_;
@@ -44,7 +47,7 @@ class ClockDrift {
   // The covariance of the lateness, in blocks, and the rate.
   double lateness_variance_ = 0;
   double covariance_ = 0;
-  double rate_variance_;
+  double rate_variance_ = usual_rate * usual_rate;
   Reals frequencies_;  ///< in radians a frame
   Bins delay_;
   Bins advance_;

@@ -176,7 +176,7 @@ TEST_CASE("The range coder takes the entropy of its symbols, from any guess") {
   for (std::int32_t& symbol : symbols) {
     symbol = std::abs(symbol) % 1000;
     encoder.code(symbol, count, below);
-    bits -= std::log2((2.0 * symbol + 1) / (count * count));
+    bits -= std::log2(((2.0 * symbol) + 1) / (count * count));
   }
   const std::string code = encoder.finish();
   CHECK(std::abs(static_cast<double>(code.size()) - (bits / 8)) < 3);

@@ -18,7 +18,7 @@ TEST_CASE("The emulated fused multiply-add rounds once") {
   // Few digits make ties, which are where rounding twice goes wrong.
   const auto number = [&](int power) {
     const std::uint64_t digits = (random() >> (11 + (random() % 53))) | 1;
-    const double magnitude = std::ldexp(digits, power - static_cast<int>(std::bit_width(digits)));
+    const double magnitude = std::ldexp(digits, power - std::bit_width(digits));
     return random() % 2 == 0 ? magnitude : -magnitude;
   };
   const auto between = [&](int low, int high) {

@@ -7,8 +7,7 @@
 namespace foreflow::io {
 namespace {
 
-// The margin rides out late blocks. Each gap or close call widens it, and it narrows again slowly.
-constexpr double least_margin = 0.04;
+// Each gap or close call widens the margin, and it narrows again slowly.
 constexpr double most_margin = 0.12;
 constexpr double close_call = 0.01;
 constexpr double widening = 0.01;
@@ -41,8 +40,7 @@ double limited(double value, double most) {
 PlayoutControl::PlayoutControl(double period)
     : period_(period),
       window_(std::max(0.25, 2 * period)),
-      capacity_(most_margin + 0.1 + (3 * period)),
-      margin_(least_margin) {}
+      capacity_(most_margin + 0.1 + (3 * period)) {}
 
 PlayoutControl::Step PlayoutControl::step(double duration, double queued, bool ran_dry) {
   Step step{.stretch = stretch_};

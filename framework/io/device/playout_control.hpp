@@ -33,6 +33,8 @@ class PlayoutControl {
   [[nodiscard]] bool has_started() const { return has_started_; }
 
  private:
+  static constexpr double least_margin = 0.04;
+
   void end_window();
   void widen_margin();
   /// A critically damped PI controller, behind a low-pass filter.
@@ -41,7 +43,7 @@ class PlayoutControl {
   double period_;
   double window_;
   double capacity_;
-  double margin_;
+  double margin_ = least_margin;  ///< rides out late blocks
   bool has_started_ = false;
   bool disturbed_ = true;  ///< since the last window ended
   double elapsed_ = 0;     ///< in this window

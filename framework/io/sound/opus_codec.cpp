@@ -1,6 +1,7 @@
 #include <opus_multistream.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "framework/io/byte_order.hpp"
 #include "framework/io/sound/ogg_codec.hpp"
@@ -13,7 +14,7 @@ constexpr int full_rate = 48000;
 /// The lowest of Opus's rates that holds the sound that was encoded.
 int decoding_rate(std::uint64_t original) {
   for (const int rate : {8000, 12000, 16000, 24000}) {
-    if (original > 0 && original <= static_cast<std::uint64_t>(rate)) return rate;
+    if (original > 0 && std::cmp_less_equal(original, rate)) return rate;
   }
   return full_rate;
 }

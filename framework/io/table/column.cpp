@@ -37,8 +37,7 @@ std::string Column::label() const {
 const std::string* Column::name_among(std::string_view words) const {
   const auto found = std::ranges::find_if(names, [&](const std::string& name) {
     const std::string lower = lower_case(name.substr(name.starts_with('_') ? 1 : 0));
-    return words.find(" " + lower.substr(0, lower.find_first_of(" _([:")) + " ") !=
-           std::string_view::npos;
+    return words.contains(" " + lower.substr(0, lower.find_first_of(" _([:")) + " ");
   });
   return found == names.end() ? nullptr : &*found;
 }

@@ -41,7 +41,7 @@ IsoWeek iso_week_of(chrono::sys_days today) {
   const chrono::sys_days thursday =
       today + chrono::days(4 - static_cast<int>(chrono::weekday(today).iso_encoding()));
   const chrono::year its_year = chrono::year_month_day(thursday).year();
-  return {int(its_year), ((thursday - chrono::sys_days(its_year / 1 / 1)) / chrono::weeks(1)) + 1};
+  return {int{its_year}, ((thursday - chrono::sys_days(its_year / 1 / 1)) / chrono::weeks(1)) + 1};
 }
 
 /// The value of each role that a stamp has.
@@ -106,17 +106,18 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
   const std::size_t name_length = model.text.size() > 3 ? npos : 3;
   switch (model.role) {
     case year: {
-      const int number = parts.has(week) ? iso_week_of(midnight).year : int(today.year());
+      const int number = parts.has(week) ? iso_week_of(midnight).year : int{today.year()};
       return fmt::format("{:02}", model.text.size() <= 2 ? number % 100 : number);
     }
     case month:
-      return fmt::format("{:0{}}", unsigned(today.month()), width);
+      return fmt::format("{:0{}}", unsigned{today.month()}, width);
     case day:
       if (parts.has(week)) return std::to_string(chrono::weekday(midnight).iso_encoding());
-      return fmt::format("{:0{}}", unsigned(today.day()), width);
+      return fmt::format("{:0{}}", unsigned{today.day()}, width);
     case hour:
-      return fmt::format(
-          "{:0{}}", parts.has(meridiem) ? ((seconds / 3600 + 11) % 12) + 1 : seconds / 3600, width);
+      return fmt::format("{:0{}}",
+                         parts.has(meridiem) ? (((seconds / 3600) + 11) % 12) + 1 : seconds / 3600,
+                         width);
     case minute:
       return fmt::format("{:0{}}", parts.has(hour) ? seconds / 60 % 60 : seconds / 60,
                          model.text.size());
@@ -131,7 +132,7 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
     case day_of_year:
       return std::to_string((midnight - chrono::sys_days(today.year() / 1 / 1)).count() + 1);
     case quarter:
-      return std::to_string((unsigned(today.month()) + 2) / 3);
+      return std::to_string((unsigned{today.month()} + 2) / 3);
     case week:
       return fmt::format("{:0{}}", iso_week_of(midnight).number, width);
     case meridiem:
@@ -147,7 +148,7 @@ std::string spelt(const Field& model, double moment, const Parts& parts, bool pa
 
 int Instant::month_number() const {
   const chrono::year_month_day today = date_of(*this);
-  return (12 * int(today.year())) + static_cast<int>(unsigned(today.month()));
+  return (12 * int{today.year()}) + static_cast<int>(unsigned{today.month()});
 }
 
 bool Instant::ends_month() const {
@@ -159,7 +160,7 @@ unsigned Instant::weekday() const {
 }
 
 unsigned Instant::day_of_month() const {
-  return unsigned(date_of(*this).day());
+  return unsigned{date_of(*this).day()};
 }
 
 Instant Instant::months_later(int months, unsigned day) const {
