@@ -8,6 +8,7 @@ project(foreflow VERSION ${version} LANGUAGES CXX SPDX_LICENSE MIT
 option(FOREFLOW_PROGRAM "Build the foreflow program" ${PROJECT_IS_TOP_LEVEL})
 option(FOREFLOW_PYTHON "Build the Python module" OFF)
 option(FOREFLOW_DEVELOPER "Build the tests and benchmarks" OFF)
+option(FOREFLOW_NATIVE "Compile the kernels for this processor alone, which is quicker" OFF)
 option(FOREFLOW_FUZZ "Build the libFuzzer targets (clang only)" OFF)
 set(FOREFLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 

@@ -32,9 +32,15 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
 
 if(FOREFLOW_SANITIZE)
-  add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -Og -g1)
   # Otherwise the heavily inlined kernels take minutes each to compile.
-  set(hot_options -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope
+  set(hot_options -O1 -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope
                   $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
+  # Instrumented, the standard library and Boost raise these.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-maybe-uninitialized;-Wno-tsan>")
+endif()
+
+if(FOREFLOW_NATIVE)
+  list(APPEND hot_options -march=native -DHWY_COMPILE_ONLY_STATIC)
 endif()

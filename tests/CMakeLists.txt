@@ -14,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp framework/*.cpp nodes/*.cpp)
 add_executable(foreflow_tests ${sources} ${PROJECT_SOURCE_DIR}/apps/jobs/train/loss.cpp)
 target_link_libraries(foreflow_tests PRIVATE foreflow Catch2::Catch2 Eigen3::Eigen)
 target_compile_definitions(foreflow_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(foreflow_tests PRIVATE -O1)
+target_compile_options(foreflow_tests PRIVATE -Og)
 foreflow_unite(foreflow_tests)
 
 add_library(odd_device MODULE support/preload/odd_device.cpp)
