@@ -186,3 +186,9 @@ def test_running_out_of_memory_says_so(short):
 
     done = foreflow("predict", short, "--with", "rls:order=7000", status=1, preexec_fn=limited)
     assert "out of memory" in done.stderr
+
+
+def test_no_library_is_loaded_from_the_working_directory():
+    for name in ("libm.so.6", "libsndfile.so.1"):
+        Path(name).write_text("not a library")
+    assert b"foreflow" in foreflow("--version").stdout

@@ -123,6 +123,7 @@ def test_refusals(words, reason):
     assert not Path("a.w").exists() and not Path("log.csv").exists()
 
 
+@pytest.mark.unsanitized
 def test_digital_silence_does_not_decide_the_score():
     path = write_wav("padded.wav", np.r_[read_wav(CLIP)[:20000], np.zeros(3000)])
     table = foreflow("train", "auto", path, "--frames", 1000, "-o", "a.w").stdout

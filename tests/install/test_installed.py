@@ -51,7 +51,7 @@ def test_find_package(shell, check_predicts):
 
 def test_fetch_content(shell, check_predicts, git_url):
     shell(
-        f"cmake -S {EXAMPLES}/embed -B embed -DFOREFLOW_GIT_URL={git_url}"
+        f"cmake -S {EXAMPLES}/embed -B embed -DFOREFLOW_GIT_URL={git_url} -DFOREFLOW_NATIVE=ON"
         " && cmake --build embed -j $(nproc)"
     )
     check_predicts("embed/embed")
