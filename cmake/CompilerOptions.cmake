@@ -34,8 +34,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
 if(FOREFLOW_SANITIZE)
   add_compile_options(-fsanitize=${FOREFLOW_SANITIZE} -fno-sanitize-recover=all -Og -g1)
   # Otherwise the heavily inlined kernels take minutes each to compile.
-  set(hot_options -O1 -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope
-                  $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  set(hot_options -O1 -DFOREFLOW_SMALL_KERNELS -fno-sanitize-address-use-after-scope)
   add_link_options(-fsanitize=${FOREFLOW_SANITIZE})
   # Instrumented, the standard library and Boost raise these.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-maybe-uninitialized;-Wno-tsan>")
