@@ -63,7 +63,7 @@ set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_opt
 
 # GCC sees uninitialised memory in Eigen's eigensolver, and an overflow in Boost's queue.
 set_property(SOURCE framework/io/device/sound_stream.cpp APPEND PROPERTY COMPILE_OPTIONS
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow;-Wno-array-bounds>")
 set_property(SOURCE apps/jobs/train/soap.cpp APPEND PROPERTY COMPILE_OPTIONS
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
