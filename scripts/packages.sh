@@ -21,7 +21,7 @@ fuzz_packages=(clang-22 libclang-rt-22-dev)
 
 # Their latest releases, from conda-forge.
 conda_packages=(
-  libboost-headers catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
+  libboost-devel catch2 cli11 eigen fmt libhwy nlohmann_json yaml-cpp
   libsndfile libflac mpg123 libogg libopus libvorbis soxr portaudio
 )
 

@@ -18,6 +18,7 @@ target_compile_options(foreflow_tests PRIVATE -Og)
 foreflow_unite(foreflow_tests)
 
 add_library(odd_device MODULE support/preload/odd_device.cpp)
+target_include_directories(odd_device SYSTEM PRIVATE ${audio_INCLUDE_DIRS})
 target_link_libraries(odd_device PRIVATE ${CMAKE_DL_LIBS})
 
 # The examples are projects of their own. Here they are only made known to the linter.
