@@ -19,6 +19,8 @@ else()
   set(neon HWY_NEON)
 endif()
 set(highway_targets "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|${neon}|HWY_SCALAR)" HWY_BROKEN_EMU128=1)
+# Kernels use only Highway's headers, and loading its library slows every start.
+add_link_options(LINKER:--as-needed)
 # Boost 1.74's coroutine support does not compile as C++20 or later.
 add_compile_definitions(BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ALLOW_DEPRECATED_HEADERS)
 

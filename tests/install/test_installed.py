@@ -46,7 +46,7 @@ def test_find_package(shell, check_predicts):
     shell(f"cmake -S {EXAMPLES}/embed -B embed && cmake --build embed")
     check_predicts("embed/embed")
     loaded = shell("ldd embed/embed").decode()
-    assert "libforeflow_core" in loaded and not re.search("portaudio|jack|lame|sndfile", loaded)
+    assert "libforeflow_core" in loaded and not re.search("portaudio|jack|lame|sndfile|hwy", loaded)
 
 
 def test_fetch_content(shell, check_predicts, git_url):
