@@ -58,7 +58,7 @@ target_link_libraries(foreflow INTERFACE -Wl,--push-state,--no-as-needed foreflo
 # Whatever does arithmetic on every sample. The kernels of a family of nodes are its *_model.cpp.
 file(GLOB hot_sources CONFIGURE_DEPENDS framework/simd/*.cpp framework/learn/*.cpp nodes/*/*_model.cpp
   nodes/*/*/*_model.cpp apps/jobs/train/*.cpp nodes/math/*.cpp nodes/sources/signal.cpp framework/io/encoding.cpp
-  framework/lossless/reference.cpp nodes/echo/*.cpp)
+  framework/node/elementwise.cpp framework/lossless/reference.cpp nodes/echo/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}")
 
 # GCC sees uninitialised memory in Eigen's eigensolver, and an overflow in Boost's queue.

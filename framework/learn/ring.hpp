@@ -22,7 +22,7 @@ class Ring {
   void clear() { size_ = 0; }
 
   /// The newest has age 0. Ages from `size()` on are not allowed.
-  double operator[](std::size_t age) const { return values_[place(age)]; }
+  [[gnu::always_inline]] double operator[](std::size_t age) const { return values_[place(age)]; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t capacity() const { return values_.size(); }
 
@@ -33,7 +33,7 @@ class Ring {
   }
 
  private:
-  [[nodiscard]] std::size_t place(std::size_t age) const {
+  [[nodiscard, gnu::always_inline]] std::size_t place(std::size_t age) const {
     return newest_ + age < values_.size() ? newest_ + age : newest_ + age - values_.size();
   }
 

@@ -28,15 +28,7 @@ void vectorised(Loop loop) {
   loop();
 }
 
-inline std::size_t count_missing(std::span<const double> samples) {
-  std::size_t total = 0;
-  vectorised([&] {
-    std::size_t count = 0;
-    for (const double sample : samples) count += is_missing(sample) ? 1 : 0;
-    total = count;
-  });
-  return total;
-}
+std::size_t count_missing(std::span<const double> samples);
 
 /// A node without memory. `Derived::function()` returns what it does to one sample.
 template <class Derived>

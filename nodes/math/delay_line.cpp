@@ -42,13 +42,29 @@ class DelayLine final : public Phased<DelayLine> {
     const std::size_t size = out.width;
     const double* __restrict newest = x - (first * width);
     double* __restrict to = out[n].data();
-    for (; width == 1 && count > 0; --count, ++newest, to += size) {
-      for (std::size_t i = 0; i < size; ++i) to[i] = *(newest - i);
-    }
+    if (width == 1) return reverse<8>(newest, to, size, count);
     for (; count > 0; --count, newest += width, to += size) {
       for (std::size_t i = 0; i < size; i += width) {
         for (std::size_t c = 0; c < width; ++c) to[i + c] = (newest - i)[c];
       }
+    }
+  }
+
+  /// For one channel. Taps go `Together` at a time, as one vector, and the last group may overlap
+  /// the one before it.
+  template <std::size_t Together>
+  static void reverse(const double* __restrict newest, double* __restrict to, std::size_t size,
+                      std::size_t count) {
+    if constexpr (Together > 1) {
+      if (size < Together) return reverse<Together / 2>(newest, to, size, count);
+    }
+    const auto group = [&](std::size_t first_tap) {
+#pragma GCC unroll 1
+      for (std::size_t k = 0; k < Together; ++k) to[first_tap + k] = *(newest - first_tap - k);
+    };
+    for (; count > 0; --count, ++newest, to += size) {
+      for (std::size_t i = 0; i < size - Together; i += Together) group(i);
+      group(size - Together);
     }
   }
 

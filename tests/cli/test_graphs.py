@@ -81,6 +81,18 @@ def test_small_nodes(nodes, expected):
     )
 
 
+@pytest.mark.parametrize("taps", [1, 3, 4, 7, 8, 9, 16, 21])
+def test_delay_line_of_any_length(taps):
+    x = np.arange(1.0, 1501)
+    x.tofile("x.f64")
+    nodes = (
+        "x: {type: raw_in, path: x.f64, format: f64}",
+        f"y: {{type: delay_line, in: x, taps: {taps}}}",
+    )
+    expected = np.maximum(x[:, None] - np.arange(1, taps + 1), 0)
+    np.testing.assert_array_equal(columns(foreflow("run", graph(*nodes, PRINT)).stdout), expected)
+
+
 def test_subgraph_paths_params_and_channels():
     os.makedirs("project/parts")
     Path("project/in.csv").write_text("a,b\n1,10\n2,20\n")
